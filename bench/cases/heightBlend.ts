@@ -74,7 +74,7 @@ export const heightBlend = [
     ...[false, true].flatMap((hasOwnCurves) => [
         unlit(4, "a third in transition", layers.aThirdPartial, hasOwnCurves, [2.5, 3.3]),
         unlit(2, "a third in transition", layers.aThirdPartial, hasOwnCurves, [1.4, 1.75]),
+        unlit(4, "all in transition", layers.allPartial, hasOwnCurves, [1, 1]),
     ]),
-    unlit(4, "all in transition", layers.allPartial, true, [1, 1]),
     lit,
 ];

@@ -23,6 +23,8 @@ const easing = (from: number, to: number) =>
         { x: 1, y: to, leftSlope: 0 },
     ]);
 
+const coefficientsOf = ({ points: [from, to] }: RemapCurve) => [from.y, 0, 3 * (to.y - from.y), 2 * (from.y - to.y)];
+
 export type Paint = (layer: number, layers: number, u: number) => number;
 
 /** Stripes of one set each, with ramps between them that cover a third of the surface. */
@@ -114,7 +116,7 @@ export function handLayers({ sets, curves, hasOwnCurves }: Maps, packing: Packin
         bump += share${i} * ${isPacked ? `texture(normal${i}, vUV)` : `vec4(texture(normal${i}, vUV).rgb, texture(roughness${i}, vUV).r)`};`;
     return {
         textures: Object.fromEntries(textures.filter(([, texture]) => texture)),
-        uniforms: { cubics: curves.flat().flatMap(({ numbers }) => numbers.slice(3)), sharpness: Array(4).fill(SHARPNESS) },
+        uniforms: { cubics: curves.flat().flatMap(coefficientsOf), sharpness: Array(4).fill(SHARPNESS) },
         varyings: { vUV: "vec2", vPaint: "vec4" },
         vertex: "vUV = uv; vPaint = color;",
         functions: `float cubic(vec4 c, float at) { float x = clamp(at, 0.0, 1.0); return c.x + x * (c.y + x * (c.z + x * c.w)); }`,

@@ -42,8 +42,8 @@ export class Stage {
     read(port: Port, traits?: (index: number) => NodeTraits): Node[] {
         const { type, ownerBlock } = port.connectedPoint ?? port;
         const width = widthOf(type);
-        if (width === 1 || !(ownerBlock as { isUniform?: boolean }).isUniform) return this.lazy(width, () => port.associatedVariableName, traits);
-        // A uniform is read whole, as Babylon's blocks read it, so that a compiler sees one load and not one for each component.
+        if (!(ownerBlock as { isUniform?: boolean }).isUniform) return this.lazy(width, () => port.associatedVariableName, traits);
+        // A uniform is read once and whole, as Babylon's blocks read it, so that a compiler sees one load and not one for each use.
         return components(new Node({ print: (printer) => printer.declare(width, port.associatedVariableName) }), width, traits);
     }
 }

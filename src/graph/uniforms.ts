@@ -1,5 +1,5 @@
 import type { Vec } from "../shader/maths.js";
-import { Node, type Range } from "../shader/node.js";
+import { components, Node, type Range } from "../shader/node.js";
 import type { Stage } from "./stage.js";
 
 const refreshersOf = ({ build, state }: Stage): (() => void)[] => build.once(`uniforms in ${state.target}`, () => []);
@@ -22,10 +22,13 @@ export function uniforms(stage: Stage, count: number, fill: (values: Float32Arra
     };
     refreshersOf(stage).push(() => fill(values));
     const [array] = stage.lazy(1, declare);
-    return Array.from({ length: count }, (_, i) => {
-        const range = (): Range => rangeOf?.(i) ?? [values[i], values[i]];
-        return new Node({ args: [array], print: (_printer, [name]) => `${name}[${i >> 2}].${"xyzw"[i & 3]}`, range });
-    });
+    return Array.from({ length: rows }, (_, row) => {
+        // A full row is read whole, which is one load. A software renderer would pay for the unused part of any other.
+        const width = Math.min(4, count - 4 * row);
+        const whole = new Node({ args: [array], print: (printer, [name]) => (width < 4 ? `${name}[${row}]` : printer.declare(4, `${name}[${row}]`)) });
+        const rangeAt = (i: number) => (): Range => rangeOf?.(i) ?? [values[i], values[i]];
+        return components(whole, 4, (i) => ({ range: rangeAt(4 * row + i) })).slice(0, width);
+    }).flat();
 }
 
 /** Brings the ranges of all a stage's `uniforms` up to date, between binds. */

@@ -52,6 +52,18 @@ const CURVES = {
 };
 
 onBackends("HeightBlendBlock", (test) => {
+    test("full paint covers the highest points, seen in perspective", async (scene) => {
+        const ground = B.MeshBuilder.CreateGround("ground", { width: 40, height: 40, subdivisions: 7 }, scene);
+        ground.setVerticesData("color", Array(64).fill([1, 0, 0, 1]).flat());
+        const base = wire(new S.HeightLayerBlock("base"), { height: imageOf(byteTexture(scene, 4, () => [1])) }).layer;
+        ground.material = showing(scene, wire(new S.HeightBlendBlock("blend"), { base, layer1: new S.HeightLayerBlock("layer").layer }).weights);
+        scene.activeCamera.position.set(3, 5, -17);
+        scene.activeCamera.setTarget(B.Vector3.Zero());
+        const shares = (await render(scene, 64)).pixels.map(([share]) => share).filter((share) => share !== UNDRAWN);
+        expect(shares.length).to.be.above(1000);
+        expect(shares.filter((share) => share !== 1).length).to.equal(0);
+    });
+
     for (const mode of ["Burn", "HeightPerLayer"]) {
         for (const [count, isPacked] of [
             [2, false],

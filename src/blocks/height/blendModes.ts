@@ -1,7 +1,7 @@
 /** How paint and heights become masks. Index 0 is the base, whose mask is 1; each layer lies over all below it by its own. */
 import type { Stage } from "../../graph/stage.js";
 import { add, div, type Float, ifLess, max, min, mul, saturate, sub, sum, TINY, type Vec } from "../../shader/maths.js";
-import { burnMask } from "./burn.js";
+import { burnMask, gapOf } from "./burn.js";
 import { inShader } from "./curveSetting.js";
 import type { Layer } from "./heightLayerBlock.js";
 
@@ -23,10 +23,11 @@ export interface Masking {
 
 function burnt(layers: readonly Layer[], paints: Vec, stage: Stage): Masking {
     const heightCurves = layers.map((layer) => inShader(() => layer.settings.heightCurve, stage));
-    // Below this much paint, even the curve's highest value burns to nothing.
-    const overThreshold = paints.map((paint, i) => max(sub(paint, sub(1, heightCurves[i].peak)), 0));
-    const partial = sum(min(overThreshold, max(sub(1, paints), 0)));
-    const least = paints.map((paint, i) => ifLess(paint, 1, 0, min(layers[i].sharpness, 1)));
+    const gaps = paints.map(gapOf);
+    // With a gap wider than the curve's highest value, the paint burns to nothing.
+    const overThreshold = gaps.map((gap, i) => max(sub(heightCurves[i].peak, gap), 0));
+    const partial = sum(mul(overThreshold, gaps));
+    const least = gaps.map((gap, i) => ifLess(0, gap, 0, min(layers[i].sharpness, 1)));
     return {
         needsHeight: [partial, ...paints.map(() => 0)],
         least: [1, ...least],
@@ -39,7 +40,7 @@ const EPSILON = 1e-4;
 
 /** Mishkinis, "Advanced Terrain Texture Splatting" (2013), with each share weighted by its paint so that no paint shows nothing. */
 function byHeight(paints: Vec, transition: Float): Masking {
-    const weights = [max(sub(1, sum(saturate(paints))), 0), ...saturate(paints)];
+    const weights = [gapOf(sum(saturate(paints))), ...saturate(paints)];
     const sumBelow = (values: Vec, i: number): Float => sum(values.slice(0, i));
     return {
         needsHeight: weights.map((weight, i) => mul(weight, sum(weights.filter((_, other) => other !== i)))),

@@ -8,9 +8,9 @@ type Straight = "linear" | "inverted";
 
 /** The two default curves cost one operation or two. Any other is shaped by its number of points alone. */
 function shapeOf({ numbers }: RemapCurve): Straight | number {
-    const isUnitLine = numbers.length === 7 && numbers[1] === 0 && numbers[2] === 1 && !numbers[5] && !numbers[6];
-    if (isUnitLine && numbers[0] === 0 && numbers[4] === 1) return "linear";
-    return isUnitLine && numbers[0] === 1 && numbers[4] === -1 ? "inverted" : numbers.length;
+    const isUnitLine = numbers.length === 6 && numbers[0] === 1 && numbers[1] === 1 && !numbers[4] && !numbers[5];
+    if (isUnitLine && numbers[2] === 1 && numbers[3] === 0) return "linear";
+    return isUnitLine && numbers[2] === 0 && numbers[3] === 1 ? "inverted" : numbers.length;
 }
 
 export function curve(doc: string, initial: Straight): Setting<RemapCurve> {
@@ -35,11 +35,11 @@ export function inShader(current: () => RemapCurve, stage: Stage): ShaderCurve {
     const shape = shapeOf(current());
     if (shape === "linear") return { at: (x) => saturate(x), peak: 1 };
     if (shape === "inverted") return { at: (x) => sub(1, saturate(x)), peak: 1 };
-    const [peak, ...numbers] = uniforms(stage, 1 + shape, (values) => {
+    const all = uniforms(stage, 1 + shape, (values) => {
         const { numbers: now, peak: highest } = current();
         if (now.length !== shape) return;
-        values[0] = highest;
-        values.set(now, 1);
+        values.set(now);
+        values[shape] = highest;
     });
-    return { at: (x) => curveAt(numbers, x), peak };
+    return { at: (x) => curveAt(all.slice(0, shape), x), peak: all[shape] };
 }

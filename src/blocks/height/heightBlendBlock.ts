@@ -5,8 +5,7 @@ import { blocksOf, isA } from "../../graph/links.js";
 import { part } from "../../graph/objectPorts.js";
 import { color3, color4, float, onlyIf, optional, vec4 } from "../../graph/ports.js";
 import { choice } from "../../graph/settings.js";
-import { asin, clamp, type Float, mul, normalizeOr, sub, type Vec } from "../../shader/maths.js";
-import { FLAT, packNormal } from "../normals/normalMaps.js";
+import { add, asin, clamp, dot, type Float, inverseSqrt, mul, sub, type Vec } from "../../shader/maths.js";
 import { FRAME_INPUTS, tangentFrame } from "../normals/tangentFrame.js";
 import { blendLayers, sharesOf } from "./blendLayers.js";
 import { HeightBlendMode, masking } from "./blendModes.js";
@@ -73,9 +72,11 @@ export class HeightBlendBlock extends defineBlock({
 
         const { totals, masks } = blendLayers(readers, masking(block.mode, layers, paints, transition, stage), wanted);
         const shares = sharesOf(masks, masks).slice(1);
+        // Normals that cancel come out flat.
+        const normal = add(totals.normal, [0, 0, 2 ** -26]);
         return {
             albedo: totals.albedo,
-            normal: packNormal(normalizeOr(totals.normal, FLAT)),
+            normal: add(mul(normal, mul(0.5, inverseSqrt(dot(normal, normal)))), 0.5),
             roughness: totals.roughness[0],
             metallic: totals.metallic[0],
             specular: totals.specular[0],

@@ -1,16 +1,21 @@
 import { Image } from "../../graph/image.js";
 import { anywhereInQuad, when } from "../../shader/control.js";
 import { add, type Float, isVec, mul, normalize, sub, type Vec, xyz } from "../../shader/maths.js";
-import { FLAT, unpackNormal, withStrength } from "../normals/normalMaps.js";
+import { withStrength } from "../normals/normalMaps.js";
 import { FROM_ABOVE, type Plane, projectedGradient, triplanar, uvOn } from "../normals/projection.js";
 import { type Frame, intoFrame } from "../normals/tangentFrame.js";
 import { type Layer, LayerProjection } from "./heightLayerBlock.js";
 
-/** What a surface is where no layer says otherwise. The normal is unpacked. */
-export const BARE = { albedo: [1, 1, 1], normal: FLAT, roughness: [1], metallic: [0], specular: [1], ambientOcclusion: [1], height: [0.5] } satisfies Record<
-    string,
-    Vec
->;
+/** What a surface is where no layer says otherwise. Normals are half as long as unpacked ones: a texel less 0.5. */
+export const BARE = {
+    albedo: [1, 1, 1],
+    normal: [0, 0, 0.5],
+    roughness: [1],
+    metallic: [0],
+    specular: [1],
+    ambientOcclusion: [1],
+    height: [0.5],
+} satisfies Record<string, Vec>;
 export type Property = keyof typeof BARE;
 
 /** Where the layers lie. Only projected ones need the frame and the position. */
@@ -84,12 +89,17 @@ export class LayerReader {
 
     private normal(source: Image | Vec): Vec {
         const { normalStrength, settings } = this.layer;
-        const greenUp = (texel: Vec): Vec => mul(unpackNormal(texel), [1, settings.flipGreen ? -1 : 1, 1]);
+        const greenUp = (texel: Vec): Vec => mul(sub(xyz(texel), 0.5), [1, settings.flipGreen ? -1 : 1, 1]);
         if (!(source instanceof Image)) return withStrength(greenUp(source), normalStrength);
         const normals = this.texels(source).map(greenUp);
         if (!this.planes) return withStrength(source.upright(normals[0]), normalStrength);
         const frame = this.place.frame!;
-        return normalize(intoFrame(frame, sub(frame[2], mul(projectedGradient(this.planes, normals, frame[2]), normalStrength))));
+        const gradient = projectedGradient(
+            this.planes,
+            normals.map((half) => mul(half, 2)),
+            frame[2],
+        );
+        return mul(normalize(intoFrame(frame, sub(frame[2], mul(gradient, normalStrength)))), 0.5);
     }
 
     private coordinates(image: Image): Vec[] {

@@ -1,4 +1,4 @@
-import { add, clamp, type Float, ifLess, mul, sub, type Vec } from "../../shader/maths.js";
+import { add, type Float, ifLess, mul, saturate, sub, type Vec } from "../../shader/maths.js";
 import { readGodotCurve } from "./godotCurve.js";
 
 export interface CurvePoint {
@@ -13,8 +13,8 @@ export interface CurvePoint {
 /** Each point is two uniform vectors, and WebGL promises a fragment shader only 224. */
 export const MAX_CURVE_POINTS = 64;
 
-/** A segment is its start, its end, then its cubic's coefficients in the distance from its start. */
-export const SEGMENT_SIZE = 6;
+/** A segment is its end, 1 / its width, its last and first values, and two terms for how it leaves the line between them. */
+const SEGMENT_SIZE = 6;
 
 const PRESETS = {
     linear: [
@@ -66,28 +66,25 @@ function checked(points: readonly CurvePoint[]): readonly CurvePoint[] {
     return Object.freeze(copies);
 }
 
-/** Cubic Hermite segments. Two points at one x make a jump. */
+/** Cubic Hermite segments. Two points at one x make a jump, and a lone point is a jump to itself. */
 function segmentsOf(points: readonly CurvePoint[]): number[] {
-    return points.slice(1).flatMap((to, i) => {
+    return (points.length > 1 ? points.slice(1) : points).flatMap((to, i) => {
         const from = points[i];
-        const width = to.x - from.x;
-        if (width < 1e-9) return [from.x, from.x, to.y, 0, 0, 0];
-        const chord = (to.y - from.y) / width;
-        const [leaving, arriving] = [from.rightSlope ?? chord, to.leftSlope ?? chord];
-        return [from.x, to.x, from.y, leaving, (3 * chord - 2 * leaving - arriving) / width, (leaving + arriving - 2 * chord) / width ** 2];
+        const [width, rise] = [to.x - from.x, to.y - from.y];
+        const [leaving, arriving] = [from.rightSlope, to.leftSlope].map((slope) => (slope === undefined ? rise : slope * width));
+        return [to.x, 1 / Math.max(width, 1e-30), to.y, from.y, rise - arriving, leaving + arriving - 2 * rise];
     });
 }
 
-/** A curve at x. Its numbers are its first y and then its segments, as constants or as uniforms. */
+/** A curve at x, from its segments as constants or as uniforms. It gives its points' own values exactly, so that full paint hides what lies below. */
 export function curveAt(numbers: Vec, x: Float): Float {
-    let segment = numbers.slice(1, 1 + SEGMENT_SIZE);
-    if (!segment.length) return numbers[0];
-    for (let at = 1 + SEGMENT_SIZE; at < numbers.length; at += SEGMENT_SIZE) {
-        segment = [...ifLess(x, numbers[at], segment, numbers.slice(at, at + SEGMENT_SIZE))];
+    let segment = numbers.slice(0, SEGMENT_SIZE);
+    for (let at = SEGMENT_SIZE; at < numbers.length; at += SEGMENT_SIZE) {
+        segment = [...ifLess(x, numbers[at - SEGMENT_SIZE], segment, numbers.slice(at, at + SEGMENT_SIZE))];
     }
-    const [start, end, y, slope, quadratic, cubic] = segment;
-    const d = sub(clamp(x, start, end), start);
-    return ifLess(x, numbers[1], numbers[0], add(y, mul(d, add(slope, mul(d, add(quadratic, mul(d, cubic)))))));
+    const [end, perWidth, last, first, bend, twist] = segment;
+    const left = saturate(mul(sub(end, x), perWidth));
+    return add(mul(sub(1, left), add(last, mul(left, add(bend, mul(left, twist))))), mul(left, first));
 }
 
 /** A curve through points, for shaping a paint or a height. Moving its points does not recompile a material. */
@@ -130,7 +127,7 @@ export class RemapCurve {
 
     set points(points: readonly CurvePoint[]) {
         this.checkedPoints = checked(points);
-        this.numbers = [points[0].y, ...segmentsOf(this.checkedPoints)];
+        this.numbers = segmentsOf(this.checkedPoints);
         // A cubic lies within its Bézier control points.
         const handles = this.checkedPoints.slice(1).flatMap((to, i) => {
             const third = (to.x - points[i].x) / 3;
