@@ -1,3 +1,4 @@
+import { jacobian } from "../../shader/derivative.js";
 import {
     combine,
     cross,
@@ -6,6 +7,7 @@ import {
     type Float,
     ifLess,
     inverseSqrt,
+    max,
     mul,
     normalize,
     normalizeOr,
@@ -33,6 +35,7 @@ export interface RebuiltFrame {
 
 /** Below a millionth of its rest area, a surface has no direction that float32 can tell. */
 const COLLAPSED_SQUARED = 1e-12;
+const LEAST_FLOAT32 = 2 ** -126;
 
 /**
  * Babylon carries a skinned normal by the blended matrix itself, which is no rotation. The posed mesh is the rest
@@ -68,13 +71,17 @@ export function rebuiltFrame(position: Port, stage: Stage, fitted: Fitted, wants
     const steps: Rates = isSkinned ? skinnedSteps(surface, axes, stage) : [surface.s, surface.t];
     const mirror = signOf(volume(axes));
 
-    const [alongS, alongT] = surface.ratesOf(moved, steps);
-    const area = cross(alongS, alongT);
-    const restArea = combine(cofactors(axes), isSkinned ? cross(...steps) : surface.normal);
-    const [areaSquared, restAreaSquared] = [dot(area, area), matrices.length ? dot(restArea, restArea) : 1];
+    const slopes = jacobian(moved);
+    const byPosition = wantsTangent || isSkinned ? undefined : surface.byPositionAlone(slopes);
+    const [alongS, alongT] = byPosition ? steps : surface.ratesFrom(slopes, 3, steps);
+    const localArea = byPosition ? surface.facing : isSkinned ? cross(...steps) : surface.normal;
+    // Nanson's formula gives the same area with no directions in the surface to work out.
+    const area = byPosition ? combine(cofactors(byPosition), localArea) : cross(alongS, alongT);
+    const restArea = combine(cofactors(axes), localArea);
+    const [areaSquared, restAreaSquared] = [dot(area, area), matrices.length || byPosition ? dot(restArea, restArea) : 1];
     const orRest = (rebuilt: Vec, rest: Vec): Vec => ifLess(mul(restAreaSquared, COLLAPSED_SQUARED), areaSquared, rebuilt, rest);
-    const outward = orRest(area, restArea);
-    const normal = mul(outward, mul(mirror, inverseSqrt(ifLess(0, dot(outward, outward), dot(outward, outward), 1))));
+    const [lengthSquared] = orRest([areaSquared], [restAreaSquared]);
+    const normal = mul(orRest(area, restArea), mul(mirror, inverseSqrt(max(lengthSquared, LEAST_FLOAT32))));
 
     const [s, t, n, w] = wantsTangent ? restTangent(surface, stage) : [1, 0, 0, 1];
     const carried = orRest(combine([alongS, alongT, normal], [s, t, n]), combine(axes, combine(steps, [s, t])));

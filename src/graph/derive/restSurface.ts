@@ -7,6 +7,7 @@ import {
     div,
     dot,
     type Float,
+    inverseSqrt,
     mul,
     normalizeOr,
     reject,
@@ -30,12 +31,16 @@ export type Rates = readonly [alongS: Vec, alongT: Vec];
 /** The fitted numbers of an attribute, or of "spacing", as `SlopeFitter` writes them. */
 export type Fitted = (attribute: string, count: number) => Vec;
 
-const UP: Vec = [0, 1, 0];
+/** Turns a normal of no length upward, and any other by less than float32 can tell. */
+const orUp = (normal: Vec): Vec => add(normal, [0, 2 ** -25, 0]);
+const unit = (v: Vec): Vec => mul(v, inverseSqrt(dot(v, v)));
 /** On a grid of triangles, four of a vertex's six edges step along a given axis. */
 const SPACING_FROM_MEAN_SQUARE = 6 / 4;
 
 /** The mesh before it is displaced, in local space: two directions in it, and how its attributes change along them. */
 export class RestSurface {
+    /** The normal at the length that the mesh gives it. */
+    readonly facing: Vec;
     readonly normal: Vec;
     readonly s: Vec;
     readonly t: Vec;
@@ -47,9 +52,10 @@ export class RestSurface {
         private readonly morphs: Block | undefined,
         private readonly fitted: Fitted,
     ) {
-        this.normal = normalizeOr(this.attribute("normal"), UP);
+        this.facing = orUp(this.attribute("normal"));
+        this.normal = unit(this.facing);
         const isCarried = morphs && !stage.isFragment;
-        const unmorphed = isCarried ? normalizeOr(unwiredAttribute("normal", stage), UP) : this.normal;
+        const unmorphed = isCarried ? unit(orUp(unwiredAttribute("normal", stage))) : this.normal;
         this.fittedFrame = [...basisAround(unmorphed), unmorphed];
         this.s = isCarried ? this.carriedS() : this.fittedFrame[0];
         this.t = isCarried ? cross(this.normal, this.s) : this.fittedFrame[1];
@@ -61,15 +67,26 @@ export class RestSurface {
         return morphed ? givenValue(morphed, this.stage) : unwiredAttribute(name, this.stage);
     }
 
-    /** The derivatives of any lifted value. `steps` are how the position itself changes. */
-    ratesOf(values: Vec, steps: Rates = [this.s, this.t]): Rates {
-        const slopes = jacobian(values);
+    /** The slopes by x, y and z, if no other attribute plays a part. */
+    byPositionAlone(slopes: Map<Node, Vec>): Vec[] | undefined {
+        const { variables } = Given.of(this.stage.build);
+        if ([...slopes.keys()].some((node) => variables.get(node)!.attribute !== "position")) return undefined;
+        return [0, 1, 2].map((axis) => along(slopes, 3, (node) => Number(variables.get(node)!.component === axis)));
+    }
+
+    /** The derivatives of any lifted value. */
+    ratesOf(values: Vec): Rates {
+        return this.ratesFrom(jacobian(values), values.length, [this.s, this.t]);
+    }
+
+    /** `steps` are how the position itself changes. */
+    ratesFrom(slopes: Map<Node, Vec>, width: number, steps: Rates): Rates {
         const { variables } = Given.of(this.stage.build);
         const rateOf = (node: Node, axis: number): Float => {
             const { attribute, component } = variables.get(node)!;
             return (attribute === "position" ? steps : this.ratesOfAttribute(attribute))[axis][component];
         };
-        return [along(slopes, values.length, (node) => rateOf(node, 0)), along(slopes, values.length, (node) => rateOf(node, 1))];
+        return [along(slopes, width, (node) => rateOf(node, 0)), along(slopes, width, (node) => rateOf(node, 1))];
     }
 
     private ratesOfAttribute(name: string): Rates {
