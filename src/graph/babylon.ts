@@ -24,7 +24,9 @@ export const TYPES_OF_WIDTH: Readonly<Record<number, readonly PortType[]>> = {
     16: [PortType.Matrix],
 };
 
+const WIDTHS = [1, 2, 3, 4, 16];
+
 /** 0 for a type that holds no numbers. */
 export function widthOf(type: PortType): number {
-    return [1, 2, 3, 4, 16].find((width) => TYPES_OF_WIDTH[width].includes(type)) ?? 0;
+    return WIDTHS.find((width) => TYPES_OF_WIDTH[width].includes(type)) ?? 0;
 }

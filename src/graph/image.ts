@@ -1,6 +1,6 @@
 import { stepped } from "../shader/derivative.js";
 import { add, combine, div, dot, type Float, ifLess, max, mul, normalize, pow, round, select, type Vec } from "../shader/maths.js";
-import { components, Node, type Range, shared } from "../shader/node.js";
+import { components, type Node, type NodeTraits, type Range, shared } from "../shader/node.js";
 import { ANY } from "../shader/primitives.js";
 import type { Printer } from "../shader/printer.js";
 import type { BaseTexture, Block } from "./babylon.js";
@@ -23,7 +23,9 @@ const UV_ROWS = [0, 4, 8, 1, 5, 9];
 /** A texture that a block samples itself, where and when it needs to. A texture's `level` plays no part. */
 export class Image {
     private readonly samples = new WeakMap<Node, Vec>();
-    private readonly key: string;
+    private readonly lookUps = [false, true].map((useMipmaps): NodeTraits => ({
+        print: (printer, texts) => printer.declare(4, this.call(printer, texts, useMipmaps)),
+    }));
     private matrix?: Vec;
     private texels?: Vec;
 
@@ -36,9 +38,7 @@ export class Image {
     private constructor(
         private readonly stage: Stage,
         readonly holder: TextureHolder,
-    ) {
-        this.key = `sample ${holder.uniqueId}`;
-    }
+    ) {}
 
     /** Width and height in texels. */
     get size(): Vec {
@@ -122,16 +122,12 @@ export class Image {
 
     private channels(whole: Node): Vec {
         const range = (): Range => ((this.holder.texture?.textureType ?? UNSIGNED_BYTE) === UNSIGNED_BYTE ? UNIT : ANY);
-        return components(whole, 4, () => ({ range }));
+        return components(whole, 4, range);
     }
 
     private lookUp(uv: Vec, slice: Float, useMipmaps: boolean): Node {
         const args = this.holder.texture?.is2DArray ? [uv[0], uv[1], round(slice)] : [uv[0], uv[1]];
-        return shared(
-            `${this.key} ${useMipmaps}`,
-            args,
-            () => new Node({ args, print: (printer, texts) => printer.declare(4, this.call(printer, texts, useMipmaps)) }),
-        );
+        return shared(this.lookUps[Number(useMipmaps)], args);
     }
 
     private call(printer: Printer, coordinates: string[], useMipmaps: boolean): string {

@@ -14,7 +14,9 @@ export function feedOf(block: Block, inputName: string): Port | undefined {
 /** The outputs that a block reads, through a teleport too. */
 export function feedsOf(block: Block): Port[] {
     const reader = block.isTeleportOut ? (block as NodeMaterialTeleportOutBlock).entryPoint : block;
-    return reader?.inputs.flatMap((input) => input.connectedPoint ?? []) ?? [];
+    const feeds: Port[] = [];
+    for (const { connectedPoint } of reader?.inputs ?? []) if (connectedPoint) feeds.push(connectedPoint);
+    return feeds;
 }
 
 /** The blocks that write a loop's state. */
@@ -22,7 +24,7 @@ export function writersOf(loop: Block): Block[] {
     return loop.getOutputByName("loopID")!.connectedBlocks.filter((block) => isA(block, "StorageWriteBlock"));
 }
 
-const ownersOf = (block: Block): Block[] => feedsOf(block).map((feed) => feed.ownerBlock);
+export const ownersOf = (block: Block): Block[] => feedsOf(block).map((feed) => feed.ownerBlock);
 
 /** A block and all that it reads, sources first. */
 export function upstream(root: Block, next: (block: Block) => Block[] = ownersOf): Block[] {
@@ -43,9 +45,14 @@ export function upstream(root: Block, next: (block: Block) => Block[] = ownersOf
     return order;
 }
 
-/** Everything that a block's value depends on, the bodies of loops included. */
-export function dependencies(root: Block): Set<Block> {
-    return new Set(upstream(root, (block) => (block.isLoop ? [...ownersOf(block), ...writersOf(block)] : ownersOf(block))));
+/** Some blocks and everything that their values depend on, the bodies of loops included. */
+export function dependencies(...roots: Block[]): Set<Block> {
+    const found = new Set(roots);
+    for (const block of found) {
+        for (const feed of feedsOf(block)) found.add(feed.ownerBlock);
+        if (block.isLoop) for (const writer of writersOf(block)) found.add(writer);
+    }
+    return found;
 }
 
 const isRelay = (block: Block): boolean => block.isTeleportOut || isA(block, "ElbowBlock");
@@ -66,8 +73,7 @@ export function systemValueOf(block: Block): SystemValue | undefined {
 
 /** Every block that the material's outputs read, attached yet or not. */
 export function blocksOf(material: NodeMaterial): Block[] {
-    const outputs = [...material._vertexOutputNodes, ...material._fragmentOutputNodes];
-    return [...new Set(outputs.flatMap((output) => [...dependencies(output)]))];
+    return [...dependencies(...material._vertexOutputNodes, ...material._fragmentOutputNodes)];
 }
 
 /** Moves an input to another output. */

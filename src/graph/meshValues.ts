@@ -92,7 +92,7 @@ export function customAttribute(stage: Stage, name: string, rangeOf: (component:
         vertex._attributeDeclaration += language === "wgsl" ? `attribute ${name}: ${type};\n` : `attribute ${type} ${name};\n`;
         return language === "wgsl" ? `vertexInputs.${name}` : name;
     };
-    return stage.lazy(4, declare, (i) => ({ range: () => rangeOf(i) }));
+    return stage.lazy(4, declare, rangeOf);
 }
 
 function unwired(stage: Stage, key: string, find: () => Port): Vec {

@@ -32,5 +32,5 @@ export function shareFrameWithPbr(frame: readonly Vec[], block: Block, { build, 
         state._emitFunctionFromInclude("bumpFragmentMainFunctions", "", { replaceStrings: [{ search: /varying (mat3 vTBN|vTBN\d: vec3f);/g, replace: "" }] });
         return first;
     };
-    return [new Node({ args: [result[0], ...frame.flat()], print }), ...result.slice(1)];
+    return [new Node({ print }, [result[0], ...frame.flat()]), ...result.slice(1)];
 }

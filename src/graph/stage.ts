@@ -1,5 +1,5 @@
 import type { Vec } from "../shader/maths.js";
-import { components, Node, type NodeTraits } from "../shader/node.js";
+import { components, Node, type Range } from "../shader/node.js";
 import { Printer } from "../shader/printer.js";
 import { type BuildState, type Port, Target, widthOf } from "./babylon.js";
 import { Build } from "./build.js";
@@ -33,17 +33,17 @@ export class Stage {
     }
 
     /** A value that is declared when it is first printed, so that what a shader does not use costs nothing. */
-    lazy(width: number, declare: () => string, traits?: (index: number) => NodeTraits): Node[] {
+    lazy(width: number, declare: () => string, rangeOf?: (index: number) => Range): Node[] {
         let text: string | undefined;
-        return components(new Node({ print: () => (text ??= declare()) }), width, traits);
+        return components(new Node({ print: () => (text ??= declare()) }), width, rangeOf);
     }
 
     /** What Babylon's variable for a port holds. */
-    read(port: Port, traits?: (index: number) => NodeTraits): Node[] {
+    read(port: Port, rangeOf?: (index: number) => Range): Node[] {
         const { type, ownerBlock } = port.connectedPoint ?? port;
         const width = widthOf(type);
-        if (!(ownerBlock as { isUniform?: boolean }).isUniform) return this.lazy(width, () => port.associatedVariableName, traits);
+        if (!(ownerBlock as { isUniform?: boolean }).isUniform) return this.lazy(width, () => port.associatedVariableName, rangeOf);
         // A uniform is read once and whole, as Babylon's blocks read it, so that a compiler sees one load and not one for each use.
-        return components(new Node({ print: (printer) => printer.declare(width, port.associatedVariableName) }), width, traits);
+        return components(new Node({ print: (printer) => printer.declare(width, port.associatedVariableName) }), width, rangeOf);
     }
 }

@@ -21,13 +21,13 @@ export function uniforms(stage: Stage, count: number, fill: (values: Float32Arra
         return isWgsl ? `uniforms.${name}` : name;
     };
     refreshersOf(stage).push(() => fill(values));
+    const rangeAt = (i: number): Range => rangeOf?.(i) ?? [values[i], values[i]];
     const [array] = stage.lazy(1, declare);
     return Array.from({ length: rows }, (_, row) => {
         // A full row is read whole, which is one load. A software renderer would pay for the unused part of any other.
         const width = Math.min(4, count - 4 * row);
-        const whole = new Node({ args: [array], print: (printer, [name]) => (width < 4 ? `${name}[${row}]` : printer.declare(4, `${name}[${row}]`)) });
-        const rangeAt = (i: number) => (): Range => rangeOf?.(i) ?? [values[i], values[i]];
-        return components(whole, 4, (i) => ({ range: rangeAt(4 * row + i) })).slice(0, width);
+        const whole = new Node({ print: (printer, [name]) => (width < 4 ? `${name}[${row}]` : printer.declare(4, `${name}[${row}]`)) }, [array]);
+        return components(whole, 4, (i) => rangeAt(4 * row + i)).slice(0, width);
     }).flat();
 }
 

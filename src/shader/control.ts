@@ -4,7 +4,7 @@ import { abs, add, ddx, ddy } from "./maths.js";
 import { annotated, type Float, isNode, Node, type Vec } from "./node.js";
 import type { Printer } from "./printer.js";
 
-const named = (name: () => string, args: Vec = [], isVariable?: boolean): Node => new Node({ args, print: name, isVariable });
+const named = (name: () => string, args: Vec = [], isVariable?: boolean): Node => new Node({ print: name, isVariable }, args);
 
 function assign(printer: Printer, names: string[], values: Vec): void {
     printer.scalars(values).forEach((text, i) => printer.line(`${names[i]} = ${text};`));
@@ -17,19 +17,17 @@ function assign(printer: Printer, names: string[], values: Vec): void {
 export function when(condition: Float, inside: Vec, otherwise: Vec, before: Vec = []): Vec {
     if (!isNode(condition)) return condition > 0 ? inside : otherwise;
     let results: string[] = [];
-    const branch = new Node({
-        args: [condition, ...otherwise, ...before],
-        print(printer, [test, ...texts]): string {
-            results = otherwise.map((_, i) => printer.declare(1, texts[i]));
-            before.forEach((value, i) => printer.alias(value, printer.declare(1, texts[otherwise.length + i])));
-            // WebGPU refuses to sample in a branch that it cannot prove all pixels take. `anywhereInQuad` sees to what matters.
-            printer.line("#define DISABLE_UNIFORMITY_ANALYSIS");
-            printer.line(`if (${test} > 0.0) {`);
-            assign(printer.inner(), results, inside);
-            printer.line("}");
-            return test;
-        },
-    });
+    const print = (printer: Printer, [test, ...texts]: string[]): string => {
+        results = otherwise.map((_, i) => printer.declare(1, texts[i]));
+        before.forEach((value, i) => printer.alias(value, printer.declare(1, texts[otherwise.length + i])));
+        // WebGPU refuses to sample in a branch that it cannot prove all pixels take. `anywhereInQuad` sees to what matters.
+        printer.line("#define DISABLE_UNIFORMITY_ANALYSIS");
+        printer.line(`if (${test} > 0.0) {`);
+        assign(printer.inner(), results, inside);
+        printer.line("}");
+        return test;
+    };
+    const branch = new Node({ print }, [condition, ...otherwise, ...before]);
     return inside.map((_, i) => named(() => results[i], [branch]));
 }
 
@@ -49,20 +47,18 @@ interface Loop {
 
 function run(loop: Loop, initial: Vec, next: Vec): Vec {
     let results: string[] = [];
-    const whole = new Node({
-        args: [loop.count, ...initial],
-        print(printer, [count, ...texts]): string {
-            results = texts.map((text) => printer.declare(1, text));
-            const counter = printer.freshName();
-            const [declaration, toInteger] = printer.language === "wgsl" ? ["var", "i32"] : ["int", "int"];
-            printer.line(`for (${declaration} ${counter} = 0; ${counter} < ${toInteger}(${count}); ${counter}++) {`);
-            loop.names.set(loop.index, `${printer.type(1)}(${counter})`);
-            loop.state.forEach((variable, i) => loop.names.set(variable, printer.declare(1, results[i])));
-            assign(printer.inner(), results, next);
-            printer.line("}");
-            return count;
-        },
-    });
+    const print = (printer: Printer, [count, ...texts]: string[]): string => {
+        results = texts.map((text) => printer.declare(1, text));
+        const counter = printer.freshName();
+        const [declaration, toInteger] = printer.language === "wgsl" ? ["var", "i32"] : ["int", "int"];
+        printer.line(`for (${declaration} ${counter} = 0; ${counter} < ${toInteger}(${count}); ${counter}++) {`);
+        loop.names.set(loop.index, `${printer.type(1)}(${counter})`);
+        loop.state.forEach((variable, i) => loop.names.set(variable, printer.declare(1, results[i])));
+        assign(printer.inner(), results, next);
+        printer.line("}");
+        return count;
+    };
+    const whole = new Node({ print }, [loop.count, ...initial]);
     return initial.map((_, i) => named(() => results[i], [whole]));
 }
 

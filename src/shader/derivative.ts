@@ -3,7 +3,7 @@
  * or a noise costs about half as much as carrying two directions forward.
  */
 import * as maths from "./maths.js";
-import { annotated, type Float, type Node, reachable, slopesOf, varies, type Vec } from "./node.js";
+import { annotated, type Float, inputsOf, type Node, partialsOf, reachable, varies, type Vec } from "./node.js";
 import { add, argsOf, ifLess, mul, PRIMITIVES } from "./primitives.js";
 
 /** d(outputs)/d(node), kept as scale · direction: along a scalar chain only the scale changes. */
@@ -14,7 +14,9 @@ interface Adjoint {
 
 /** Zero on one side of a test. Products keep the test outermost, so a NaN on the side not taken cannot leak. */
 function guardOf(value: Float): { kept: Float; wrap: (kept: Float) => Float } | undefined {
-    const [a, b, yes, no] = argsOf(value, PRIMITIVES.ifLess) ?? [];
+    const args = argsOf(value, PRIMITIVES.ifLess);
+    if (!args) return undefined;
+    const [a, b, yes, no] = args;
     if (no === 0) return { kept: yes, wrap: (kept) => ifLess(a, b, kept, 0) };
     if (yes === 0) return { kept: no, wrap: (kept) => ifLess(a, b, 0, kept) };
     return undefined;
@@ -35,10 +37,8 @@ const expand = ({ scale, direction }: Adjoint): Vec => direction.map((component)
 function merge(a: Adjoint | undefined, b: Adjoint): Adjoint {
     if (!a) return b;
     if (a.direction === b.direction) return { scale: add(a.scale, b.scale), direction: a.direction };
-    return { scale: 1, direction: maths.add(expand(a), expand(b)) };
+    return { scale: 1, direction: a.direction.map((first, i) => add(times(a.scale, first), times(b.scale, b.direction[i]))) };
 }
-
-const dependencies = (node: Node): Vec => slopesOf(node)?.inputs.filter(varies) ?? [];
 
 /** The derivative of the outputs by each variable that they depend on. */
 export function jacobian(outputs: Vec): Map<Node, Vec> {
@@ -49,13 +49,13 @@ export function jacobian(outputs: Vec): Map<Node, Vec> {
     outputs.forEach((output, i) => contribute(output, { scale: 1, direction: outputs.map((_, j) => Number(i === j)) }));
 
     const byVariable = new Map<Node, Vec>();
-    for (const node of reachable(outputs, dependencies).reverse()) {
+    for (const node of reachable(outputs, inputsOf, varies).reverse()) {
         const adjoint = adjoints.get(node);
         if (!adjoint) continue;
         if (node.traits.isVariable) byVariable.set(node, expand(adjoint));
-        const slopes = slopesOf(node);
-        slopes?.partials().forEach((partial, i) => {
-            if (varies(slopes.inputs[i])) contribute(slopes.inputs[i], { ...adjoint, scale: times(adjoint.scale, partial) });
+        const inputs = inputsOf(node);
+        partialsOf(node).forEach((partial, i) => {
+            if (varies(inputs[i])) contribute(inputs[i], { scale: times(adjoint.scale, partial), direction: adjoint.direction });
         });
     }
     return byVariable;

@@ -19,7 +19,9 @@ export function perComponent(formula: (...args: Float[]) => Float): PerComponent
         let width = -1;
         for (const arg of args) if (isVec(arg)) width = Math.max(width, arg.length);
         if (width < 0) return formula(...(args as Float[]));
-        return Array.from({ length: width }, (_, i) => formula(...args.map((arg) => (isVec(arg) ? (arg[i] ?? arg[0]) : arg))));
+        const results: Float[] = [];
+        for (let i = 0; i < width; i++) results.push(formula(...args.map((arg) => (isVec(arg) ? (arg[i] ?? arg[0]) : arg))));
+        return results;
     }) as PerComponent;
 }
 

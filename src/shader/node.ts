@@ -14,8 +14,6 @@ export interface Slopes {
 }
 
 export interface NodeTraits {
-    /** What must be printed before this node. */
-    readonly args?: Vec;
     readonly primitive?: Primitive;
     /** Shader text for a node that is no primitive, given its arguments' text. It may add statements. */
     readonly print?: (printer: Printer, args: string[]) => string;
@@ -26,20 +24,27 @@ export interface NodeTraits {
     readonly range?: () => Range;
 }
 
+const NONE: Vec = [];
 let created = 0;
+let walks = 0;
 
 /** A scalar that is not known until the shader runs. Ids rise with creation, so they are a topological order. */
 export class Node {
     readonly id: number = created++;
-    readonly args: Vec;
     /** Whether a derivative can be other than zero. */
     readonly varies: boolean;
-    /** Nodes made from this one, so that equal subexpressions are one node and no global table keeps them alive. */
-    users?: Map<string, Node>;
+    /** The newest node made from this one, and the one made before this from the same: a list for `shared` to search. */
+    lastUser?: Node;
+    sibling?: Node;
+    /** The last walk that came by. */
+    visit = 0;
 
-    constructor(readonly traits: NodeTraits) {
-        this.args = traits.args ?? [];
-        this.varies = traits.isVariable ?? (slopesOf(this)?.inputs.some(varies) || false);
+    constructor(
+        readonly traits: NodeTraits,
+        /** What must be printed before this node. */
+        readonly args: Vec = NONE,
+    ) {
+        this.varies = traits.isVariable ?? inputsOf(this).some(varies);
     }
 }
 
@@ -47,44 +52,52 @@ export const isNode = (value: Float): value is Node => typeof value !== "number"
 
 export const varies = (value: Float): value is Node => isNode(value) && value.varies;
 
-export function slopesOf(node: Node): Slopes | undefined {
-    const { primitive, slopes } = node.traits;
-    const partials = primitive?.partials;
-    return partials ? { inputs: node.args, partials: () => partials(node, ...node.args) } : slopes;
-}
+/** What a node's derivative depends on. */
+export const inputsOf = ({ traits, args }: Node): Vec => (traits.primitive?.partials ? args : (traits.slopes?.inputs ?? NONE));
 
-/** The one node of this kind on these arguments. */
-export function shared(kind: string, args: Vec, create: () => Node): Node {
+/** The partial derivative by each of those. */
+export const partialsOf = (node: Node): Vec => node.traits.primitive?.partials?.(node, ...node.args) ?? node.traits.slopes?.partials() ?? NONE;
+
+/** Searching no further back keeps a graph's cost linear. A miss only repeats an operation. */
+const USERS_SEARCHED = 64;
+
+/** The one node with these traits on these arguments. It is kept by its newest argument, so no global table keeps it alive. */
+export function shared(traits: NodeTraits, args: Vec): Node {
     let newest: Node | undefined;
-    let key = kind;
-    for (const arg of args) {
-        key += isNode(arg) ? `#${arg.id}` : `,${arg}`;
-        if (isNode(arg) && (!newest || arg.id > newest.id)) newest = arg;
+    for (const arg of args) if (isNode(arg) && (!newest || arg.id > newest.id)) newest = arg;
+    for (let user = newest?.lastUser, left = USERS_SEARCHED; user && left--; user = user.sibling) {
+        if (user.traits === traits && user.args.every((arg, i) => arg === args[i])) return user;
     }
-    if (!newest) return create();
-    newest.users ??= new Map();
-    const node = newest.users.get(key) ?? create();
-    newest.users.set(key, node);
+    const node = new Node(traits, args);
+    if (newest) {
+        node.sibling = newest.lastUser;
+        newest.lastUser = node;
+    }
     return node;
 }
 
-/** Every node that the roots reach, arguments first. It keeps its own stack, so depth is no limit. */
-export function reachable(roots: Vec, next: (node: Node) => Vec = (node) => node.args): Node[] {
-    const found = new Set(roots.filter(isNode));
-    for (const node of found) {
-        for (const arg of next(node)) if (isNode(arg)) found.add(arg);
-    }
-    return [...found].sort((a, b) => a.id - b.id);
+/** Every node that the roots reach by way of nodes that are wanted, arguments first. It keeps its own stack, so depth is no limit. */
+export function reachable(roots: Vec, next: (node: Node) => Vec = (node) => node.args, isWanted: (node: Node) => boolean = () => true): Node[] {
+    const visit = ++walks;
+    const found: Node[] = [];
+    const reach = (value: Float): void => {
+        if (!isNode(value) || value.visit === visit) return;
+        value.visit = visit;
+        if (isWanted(value)) found.push(value);
+    };
+    roots.forEach(reach);
+    for (const node of found) next(node).forEach(reach);
+    return found.sort((a, b) => a.id - b.id);
 }
 
 const SUFFIXES = [".x", ".y", ".z", ".w"];
 
 /** The scalars of a float, a vector or a matrix (16, by columns) that one node prints. */
-export function components(whole: Node, width: number, traits: (index: number) => NodeTraits = () => ({})): Node[] {
-    return Array.from({ length: width }, (_, index) => {
-        const suffix = componentSuffix(index, width);
-        return new Node({ args: [whole], print: (_printer, [text]) => text + suffix, ...traits(index) });
-    });
+export function components(whole: Node, width: number, rangeOf?: (index: number) => Range): Node[] {
+    const scalars: Node[] = [];
+    for (let i = 0; i < width; i++)
+        scalars.push(new Node({ print: (_printer, [text]) => text + componentSuffix(i, width), range: rangeOf && (() => rangeOf(i)) }, [whole]));
+    return scalars;
 }
 
 export function componentSuffix(index: number, width: number): string {
@@ -94,5 +107,5 @@ export function componentSuffix(index: number, width: number): string {
 
 /** The same value with a derivative or a range of its own. With no slopes given, its derivative is zero. */
 export function annotated(value: Float, traits: Pick<NodeTraits, "slopes" | "range" | "isVariable">): Node {
-    return new Node({ args: [value], print: (_printer, [text]) => text, ...traits });
+    return new Node({ print: (_printer, [text]) => text, ...traits }, [value]);
 }

@@ -1,4 +1,4 @@
-import { type Float, isNode, Node, type Range, shared, type Vec } from "./node.js";
+import { type Float, isNode, type NodeTraits, type Range, shared, type Vec } from "./node.js";
 import type { Language } from "./printer.js";
 
 /** Everything that the layer knows about one scalar operation. */
@@ -13,6 +13,8 @@ export interface Primitive {
     readonly range?: (...args: Range[]) => Range | undefined;
     /** Cheap enough to print again instead of keeping in a variable. */
     readonly cheap?: boolean;
+    /** What all its nodes share. */
+    traits?: NodeTraits;
 }
 
 /** Keeps a division or a root finite, and its square stays within float32. */
@@ -20,8 +22,7 @@ export const TINY = 1e-18;
 export const ANY: Range = [-Infinity, Infinity];
 
 function apply(primitive: Primitive, ...args: Float[]): Float {
-    if (!args.some(isNode)) return primitive.evaluate(...(args as [number, number, number, number]));
-    return shared(primitive.name, args, () => new Node({ primitive, args }));
+    return args.some(isNode) ? shared((primitive.traits ??= { primitive }), args) : primitive.evaluate(...(args as [number, number, number, number]));
 }
 
 const holdsZero = ([low, high]: Range): boolean => low <= 0 && high >= 0;
@@ -47,12 +48,10 @@ export function argsOf(value: Float, primitive: Primitive): Vec | undefined {
 }
 
 /** Constants first, then older nodes, so that a + b and b + a are one node. */
-function ordered(a: Float, b: Float): [Float, Float] {
-    return isNode(a) && (!isNode(b) || b.id < a.id) ? [b, a] : [a, b];
-}
+const isOutOfOrder = (a: Float, b: Float): boolean => isNode(a) && (!isNode(b) || b.id < a.id);
 
 export function add(a: Float, b: Float): Float {
-    [a, b] = ordered(a, b);
+    if (isOutOfOrder(a, b)) return add(b, a);
     return a === 0 ? b : apply(PRIMITIVES.add, a, b);
 }
 
@@ -63,12 +62,12 @@ export function sub(a: Float, b: Float): Float {
 }
 
 export function mul(a: Float, b: Float): Float {
-    [a, b] = ordered(a, b);
+    if (isOutOfOrder(a, b)) return mul(b, a);
     if (a === 0) return 0;
     if (a === 1) return b;
     if (a === -1) return neg(b);
-    const [factor, rest] = argsOf(b, PRIMITIVES.mul) ?? [];
-    if (!isNode(a) && typeof factor === "number") return mul(a * factor, rest);
+    const factors = argsOf(b, PRIMITIVES.mul);
+    if (factors && !isNode(a) && !isNode(factors[0])) return mul(a * factors[0], factors[1]);
     return apply(PRIMITIVES.mul, a, b);
 }
 

@@ -72,9 +72,11 @@ export class Printer {
 
     /** Writes whatever these values still need, and gives an expression for each. */
     scalars(values: Vec): string[] {
-        const pending = reachable(values, (node) => (this.lookUp(node) ? [] : node.args)).filter((node) => !this.lookUp(node));
+        const pending = reachable(values, undefined, (node) => !this.lookUp(node));
         const uses = new Map<Float, number>();
-        for (const used of [...values, ...pending.flatMap((node) => node.args)]) uses.set(used, (uses.get(used) ?? 0) + 1);
+        const count = (used: Float): unknown => isNode(used) && used.traits.primitive?.cheap && uses.set(used, (uses.get(used) ?? 0) + 1);
+        values.forEach(count);
+        for (const node of pending) node.args.forEach(count);
 
         const inlined = new Map<Node, string>();
         const textOf = (value: Float): string => (isNode(value) ? (inlined.get(value) ?? this.lookUp(value)!) : literal(value));
@@ -87,7 +89,7 @@ export class Printer {
             // Brackets mark an expression that is still to be worked out; anything else already has a name.
             const isWork = primitive !== undefined || (text.startsWith("(") && node.args.length > 0);
             if (!isWork) this.printed.set(node, text);
-            else if (primitive?.cheap && uses.get(node) === 1 && text.length < LONGEST_INLINED) inlined.set(node, text);
+            else if (uses.get(node) === 1 && text.length < LONGEST_INLINED) inlined.set(node, text);
             else this.printed.set(node, this.declare(1, text));
         }
         return values.map(textOf);

@@ -84,8 +84,8 @@ function read(output: Port, stage: Stage): Vec {
     if (input?.isConstant && input.isUniform && !input.isSystemValue) return Array.from(numbersOf(input, build));
 
     // A mesh's matrix is known to the bounds by its largest scale alone, so that they hold while it moves and turns.
-    const isMeshMatrix = widthOf(output.type) === 16 && (!input || input.systemValue === SystemValue.World);
+    const isMeshMatrix = (!input || input.systemValue === SystemValue.World) && widthOf(output.type) === 16;
     const rangeOf = (i: number): Range => (isMeshMatrix ? (i < 12 ? given.rangeOfAxis : ANY) : input?.isUniform ? rangeOfUniform(input, build, i) : ANY);
-    const values = stage.read(output, (i) => ({ range: () => rangeOf(i) }));
+    const values = stage.read(output, rangeOf);
     return input?.isUniform ? values : fromVertex(stage, values);
 }

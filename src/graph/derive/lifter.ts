@@ -5,7 +5,7 @@ import { componentSuffix, varies } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
 import { type Block, type Port, widthOf } from "../babylon.js";
 import { DeclaredBlock } from "../declaredBlock.js";
-import { describe, feedOf, feedsOf, isA, upstream, writersOf } from "../links.js";
+import { describe, feedOf, feedsOf, isA, ownersOf, upstream, writersOf } from "../links.js";
 import type { Stage } from "../stage.js";
 import { GIVEN, refusal } from "./coverage.js";
 import { FORMULAS, type Results, withoutSlope } from "./formulas.js";
@@ -15,6 +15,7 @@ import { reemitted } from "./reemit.js";
 /** Babylon takes seconds to build a graph of this size, and its time grows with the square. */
 export const MAX_BLOCKS = 5000;
 
+const isGiven = (block: Block): boolean => GIVEN.includes(block.getClassName());
 const asVec = (value: Value): Vec => (isVec(value) ? value : [value]);
 
 /** Turns the graph upstream of a port into one expression of the mesh's attributes and the material's uniforms. */
@@ -52,8 +53,7 @@ export class Lifter {
     }
 
     private liftThrough(last: Block): void {
-        const sourcesOf = (block: Block): Block[] => (isA(block, ...GIVEN) ? [] : feedsOf(block).map((feed) => feed.ownerBlock));
-        const blocks = upstream(last, (block) => sourcesOf(block).filter((source) => !this.has(source)));
+        const blocks = upstream(last, (block) => (isGiven(block) ? [] : ownersOf(block).filter((source) => !this.has(source))));
         if (blocks.length > MAX_BLOCKS) throw new Error(`${blocks.length} blocks feed its position, and the limit is ${MAX_BLOCKS}.`);
         for (const block of blocks) {
             const results = this.lift(block);
@@ -67,7 +67,7 @@ export class Lifter {
         const { ownerBlock } = output;
         const isWritten = !this.outer && !this.stage.isFragment && output.hasEndpoints && ownerBlock.buildId === this.stage.state.sharedData.buildId;
         // A given value already prints as its variable, and Babylon declares a texture's level for the fragment shader only.
-        if (!isWritten || isA(ownerBlock, ...GIVEN) || output.name === "level") return;
+        if (!isWritten || isGiven(ownerBlock) || output.name === "level") return;
         if (value.length !== widthOf(output.type) || ownerBlock.isTeleportOut) return;
         value.forEach((scalar, i) => this.printer.alias(scalar, output.associatedVariableName + componentSuffix(i, value.length)));
     }
@@ -76,15 +76,19 @@ export class Lifter {
     private lift(block: Block): (Vec | undefined)[] {
         const { stage } = this;
         const given = (): Vec[] => block.outputs.map((output) => givenValue(output, stage));
-        if (isA(block, ...GIVEN)) return given();
+        if (isGiven(block)) return given();
         if (block.isTeleportOut) return feedsOf(block).map((feed) => this.valueOf(feed));
         if (block.isLoop) return [this.loop(block as LoopBlock)];
         if (isA(block, "StorageReadBlock")) return [this.find(feedOf(block, "loopID")!.ownerBlock.outputs[0])];
 
         const missing = block.inputs.find((input) => !input.isOptional && !input.isConnected);
         if (missing) throw new Error(`the input "${missing.name}" of ${describe(block)} is not connected.`);
-        const wired = block.inputs.filter((input) => input.connectedPoint && widthOf(input.connectedPoint.type));
-        const inputs = new Map(wired.map((input) => [input, this.valueOf(input.connectedPoint!)]));
+        const inputs = new Map<Port, Vec>();
+        for (const input of block.inputs) {
+            const feed = input.connectedPoint;
+            // A port's type is looked up along its whole chain of sources, so it is asked for last.
+            if (feed && (this.find(feed)?.length || widthOf(feed.type))) inputs.set(input, this.valueOf(feed));
+        }
         const refused = refusal(block);
         if (refused && (this.outer || [...inputs.values()].flat().some(varies))) throw new Error(`cannot take a slope through ${describe(block)}: ${refused}.`);
         if (refused) return given();
@@ -95,7 +99,8 @@ export class Lifter {
         }
         const formula = FORMULAS[block.getClassName()];
         if (formula) {
-            const named = Object.fromEntries([...inputs].map(([input, value]) => [input.name.trim(), value]));
+            const named: Record<string, Vec> = {};
+            for (const [input, value] of inputs) named[input.name.trim()] = value;
             return byOutput(block, formula(named, block as never, stage));
         }
         const results = reemitted(block, stage, inputs);

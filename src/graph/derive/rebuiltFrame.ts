@@ -62,10 +62,14 @@ function restTangent(surface: RestSurface, stage: Stage): Vec {
 export function rebuiltFrame(position: Port, stage: Stage, fitted: Fitted, wantsTangent: boolean): RebuiltFrame {
     const lifter = Lifter.of(stage);
     const moved = xyz(lifter.valueOf(position));
-    const morphs = [...dependencies(position.ownerBlock)].find((block) => isA(block, "MorphTargetsBlock"));
-    const surface = new RestSurface(stage, morphs, fitted);
+    const sources = [...dependencies(position.ownerBlock)];
+    const surface = new RestSurface(
+        stage,
+        sources.find((block) => isA(block, "MorphTargetsBlock")),
+        fitted,
+    );
 
-    const matrices = transformsTo(position).map(matrixOf);
+    const matrices = sources.some((block) => isA(block, "TransformBlock")) ? transformsTo(position).map(matrixOf) : [];
     const axes = axesOf(matrices.reduce((space, matrix) => multiply(lifter.valueOf(matrix), space), IDENTITY));
     const isSkinned = matrices.some((matrix) => isA(matrix.ownerBlock, "BonesBlock"));
     const steps: Rates = isSkinned ? skinnedSteps(surface, axes, stage) : [surface.s, surface.t];

@@ -34,8 +34,8 @@ export function reemitted(block: Block, stage: Stage, inputs: Map<Port, Vec>): V
             names = emitAgain(block, stage.state, printer, new Map(variables));
             return names[0];
         };
-        const call = new Node({ args: scalars, print });
-        return widths.flatMap((width, i) => components(new Node({ args: [call], print: () => names[i] }), width));
+        const call = new Node({ print }, scalars);
+        return widths.flatMap((width, i) => components(new Node({ print: () => names[i] }, [call]), width));
     };
     const scalars = [...inputs.values()].flat();
     const results = [...stepped(run, scalars, (i) => max(STEP, mul(abs(scalars[i]), RELATIVE_STEP)))];
