@@ -1,5 +1,12 @@
-import type { Destination, Surface } from "./slopes.js";
+import type { Surface } from "./slopes.js";
 import { weld } from "./weld.js";
+
+/** Where the results go: `offset` floats into each run of `stride`. */
+interface Destination {
+    readonly data: Float32Array;
+    readonly stride: number;
+    readonly offset: number;
+}
 
 /** Normals that nearly cancel belong to the two sides of a sheet, which should each keep their own. */
 const LEAST_MEAN_SQUARED = 0.1;

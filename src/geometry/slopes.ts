@@ -4,7 +4,7 @@
  */
 import { compile } from "../shader/cpu.js";
 import { basisAround, normalize } from "../shader/maths.js";
-import { type VertexArray, weld } from "./weld.js";
+import { split, type VertexArray, weld } from "./weld.js";
 
 export interface Surface {
     readonly count: number;
@@ -14,105 +14,132 @@ export interface Surface {
     readonly indices: ArrayLike<number>;
 }
 
-/** Where a fit writes: `offset` floats into each run of `stride`. */
-export interface Destination {
-    readonly data: Float32Array;
-    readonly stride: number;
+/** An attribute, and where in each run its slopes go: every component's along s, then every one's along t. */
+export interface Wanted extends VertexArray {
     readonly offset: number;
 }
 
 /** Makes the fit of a vertex whose neighbours lie on one line flat across that line, instead of singular. */
-const RIDGE = 1e-7;
+const RIDGE = 1e-6;
 /** An edge this much shorter than the rest of its triangle is a collapsed one, as at a pole. */
 const COLLAPSED_SQUARED = 1e-11;
 
+function basesOf({ count, normals }: Surface): Float32Array {
+    const { inputs, outputs, run } = compile(3, (normal) => basisAround(normalize(normal)).flat());
+    const bases = new Float32Array(6 * count);
+    for (let vertex = 0; vertex < count; vertex++) {
+        for (let i = 0; i < 3; i++) inputs[i] = normals[3 * vertex + i];
+        run();
+        for (let i = 0; i < 6; i++) bases[6 * vertex + i] = outputs[i];
+    }
+    return bases;
+}
+
+/** Least squares over each vertex's edges, for all attributes in one pass. The sums are kept where the results will go, to spare memory. */
 export class SlopeFitter {
     private readonly bases: Float32Array;
-    /** Welded by position and normal alone, which several fits share. */
-    private alike?: Uint32Array;
+    /** Copies of a vertex share their neighbours, unless a hard edge parts them. */
+    private readonly alike: Uint32Array;
+    /** For each vertex: ss, st and tt summed over its edges, each weighted by its inverse squared length. */
+    private readonly moments: Float64Array;
 
-    constructor(private readonly surface: Surface) {
-        const { count, normals } = surface;
-        const { inputs, outputs, run } = compile(3, (normal) => basisAround(normalize(normal)).flat());
-        this.bases = new Float32Array(6 * count);
-        for (let vertex = 0; vertex < count; vertex++) {
-            for (let i = 0; i < 3; i++) inputs[i] = normals[3 * vertex + i];
-            run();
-            for (let i = 0; i < 6; i++) this.bases[6 * vertex + i] = outputs[i];
-        }
+    constructor(
+        private readonly surface: Surface,
+        private readonly data: Float32Array,
+        private readonly stride: number,
+    ) {
+        const { count, positions, normals } = surface;
+        this.bases = basesOf(surface);
+        this.alike = weld(
+            count,
+            [positions, normals].map((values) => ({ values, width: 3 })),
+        );
+        this.moments = new Float64Array(3 * count);
     }
 
-    /** Least squares over each vertex's edges. Writes every component's slope along s, then every one's along t. */
-    fit(attribute: VertexArray, { data, stride, offset }: Destination): void {
-        const { width } = attribute;
-        const first = this.weld(attribute);
-        const size = 3 + 2 * width;
-        const sums = this.sumEdges(first, attribute);
-        for (let vertex = 0; vertex < first.length; vertex++) {
-            const at = first[vertex] * size;
-            const ridge = RIDGE * (sums[at] + sums[at + 2]);
-            const ss = sums[at] + ridge;
-            const st = sums[at + 1];
-            const tt = sums[at + 2] + ridge;
-            const determinant = ss * tt - st * st;
-            if (!(determinant > 0)) continue;
-            // Welded copies can have different bases, where the normal's z changes sign between them.
-            const cos = this.alignment(first[vertex], 0, vertex);
-            const sin = this.alignment(first[vertex], 3, vertex);
+    /** At `spacing`, unless it is negative, it also writes the mean of ss, st and tt over each vertex's edges: how far its neighbours lie. */
+    fit(attributes: readonly Wanted[], spacing: number = -1): void {
+        this.sumEdges(attributes, spacing);
+        for (const attribute of attributes) this.solve(attribute);
+        if (spacing >= 0) this.average(spacing);
+    }
+
+    private solve(attribute: Wanted): void {
+        const { data } = this;
+        const { width, offset } = attribute;
+        // A seam in the attribute parts copies too.
+        this.forEachVertex(split(this.alike, attribute), offset, 2 * width, (to, sums, cos, sin) => {
+            const ridge = RIDGE * (sums[0] + sums[2]);
+            const ss = sums[0] + ridge;
+            const st = sums[1];
+            const tt = sums[2] + ridge;
+            const scale = ridge ? 1 / (ss * tt - st * st) : 0;
             for (let i = 0; i < width; i++) {
-                const alongS = (tt * sums[at + 3 + i] - st * sums[at + 3 + width + i]) / determinant;
-                const alongT = (ss * sums[at + 3 + width + i] - st * sums[at + 3 + i]) / determinant;
-                data[vertex * stride + offset + i] = cos * alongS + sin * alongT;
-                data[vertex * stride + offset + width + i] = cos * alongT - sin * alongS;
+                const alongS = (tt * sums[3 + i] - st * sums[3 + width + i]) * scale || 0;
+                const alongT = (ss * sums[3 + width + i] - st * sums[3 + i]) * scale || 0;
+                data[to + i] = cos * alongS + sin * alongT;
+                data[to + width + i] = cos * alongT - sin * alongS;
             }
-        }
+        });
     }
 
-    /** The mean of ss, st and tt over each vertex's edges: how far its neighbours lie, in any direction. */
-    spacing({ data, stride, offset }: Destination): void {
-        const first = this.weld();
-        const sums = this.sumEdges(first);
-        for (let vertex = 0; vertex < first.length; vertex++) {
-            const at = first[vertex] * 4;
-            const edges = sums[at + 3] || 1;
-            const [ss, st, tt] = [sums[at] / edges, sums[at + 1] / edges, sums[at + 2] / edges];
-            const cos = this.alignment(first[vertex], 0, vertex);
-            const sin = this.alignment(first[vertex], 3, vertex);
-            data[vertex * stride + offset] = cos * cos * ss + 2 * cos * sin * st + sin * sin * tt;
-            data[vertex * stride + offset + 1] = cos * sin * (tt - ss) + (cos * cos - sin * sin) * st;
-            data[vertex * stride + offset + 2] = sin * sin * ss - 2 * cos * sin * st + cos * cos * tt;
-        }
-    }
-
-    /** Copies of a vertex share their neighbours, unless a hard edge or a seam in the attribute parts them. */
-    private weld(attribute?: VertexArray): Uint32Array {
-        const { count, positions, normals } = this.surface;
-        const shape = [positions, normals].map((values) => ({ values, width: 3 }));
-        return attribute && attribute.values !== normals ? weld(count, [...shape, attribute]) : (this.alike ??= weld(count, shape));
-    }
-
-    /** One axis of a vertex (0 for s, 3 for t), dotted with another vertex's s. */
-    private alignment(vertex: number, axis: number, other: number): number {
-        if (vertex === other) return axis ? 0 : 1;
-        const { bases } = this;
-        const at = 6 * vertex + axis;
-        return bases[at] * bases[6 * other] + bases[at + 1] * bases[6 * other + 1] + bases[at + 2] * bases[6 * other + 2];
+    private average(offset: number): void {
+        const { data } = this;
+        this.forEachVertex(this.alike, offset, 4, (to, sums, cos, sin) => {
+            const share = 1 / (sums[6] || 1);
+            const ss = sums[3] * share;
+            const st = sums[4] * share;
+            const tt = sums[5] * share;
+            data[to] = cos * cos * ss + 2 * cos * sin * st + sin * sin * tt;
+            data[to + 1] = cos * sin * (tt - ss) + (cos * cos - sin * sin) * st;
+            data[to + 2] = sin * sin * ss - 2 * cos * sin * st + cos * cos * tt;
+        });
     }
 
     /**
-     * For each welded vertex: ss, st and tt summed over its edges, then the attribute's changes times s and times t,
-     * with each edge weighted by its inverse squared length. With no attribute: the plain sums, then the edge count.
+     * Hands over each vertex's moments and then its sums at an offset, added up over the copies that have its `first`.
+     * With them goes the turn from their basis to its own, as those differ where the normal's z changes sign.
      */
-    private sumEdges(first: Uint32Array, attribute?: VertexArray): Float64Array {
-        const { count, positions, indices } = this.surface;
-        const { bases } = this;
-        const width = attribute?.width ?? 0;
-        const values = attribute?.values ?? positions;
-        const size = attribute ? 3 + 2 * width : 4;
-        const sums = new Float64Array(count * size);
+    private forEachVertex(first: Uint32Array, offset: number, count: number, use: (to: number, sums: Float64Array, cos: number, sin: number) => void): void {
+        const { alike, data, stride, moments } = this;
+        const nextCopy = new Uint32Array(first.length);
+        for (let vertex = 0; vertex < first.length; vertex++) {
+            if (first[vertex] === vertex) continue;
+            nextCopy[vertex] = nextCopy[first[vertex]];
+            nextCopy[first[vertex]] = vertex;
+        }
+        const sums = new Float64Array(3 + count);
+        for (let vertex = 0; vertex < first.length; vertex++) {
+            if (first[vertex] !== vertex) continue;
+            for (let i = 0; i < sums.length; i++) sums[i] = 0;
+            let copy = vertex;
+            do {
+                for (let i = 0; i < 3; i++) sums[i] += moments[3 * copy + i];
+                for (let i = 0; i < count; i++) sums[3 + i] += data[copy * stride + offset + i];
+            } while ((copy = nextCopy[copy]));
+            copy = vertex;
+            do {
+                if (alike[copy] === copy) use(copy * stride + offset, sums, 1, 0);
+                else use(copy * stride + offset, sums, this.alongS(6 * alike[copy], copy), this.alongS(6 * alike[copy] + 3, copy));
+            } while ((copy = nextCopy[copy]));
+        }
+    }
 
+    /** One axis among the bases, dotted with a vertex's s. */
+    private alongS(axis: number, vertex: number): number {
+        const { bases } = this;
+        return bases[axis] * bases[6 * vertex] + bases[axis + 1] * bases[6 * vertex + 1] + bases[axis + 2] * bases[6 * vertex + 2];
+    }
+
+    private sumEdges(attributes: readonly Wanted[], spacing: number): void {
+        const { alike, bases, data, stride, moments } = this;
+        const { positions, indices } = this.surface;
         // Both edges of a triangle's corner at once, which halves the reads of its basis and the writes to its sums.
-        const addCorner = (from: number, p: number, q: number): void => {
+        for (let corner = 0, end = indices.length - (indices.length % 3); corner < end; corner++) {
+            const place = corner % 3;
+            const from = indices[corner];
+            const p = indices[place === 2 ? corner - 2 : corner + 1];
+            const q = indices[place === 0 ? corner + 2 : corner - 1];
             const px = positions[3 * p] - positions[3 * from];
             const py = positions[3 * p + 1] - positions[3 * from + 1];
             const pz = positions[3 * p + 2] - positions[3 * from + 2];
@@ -122,32 +149,35 @@ export class SlopeFitter {
             const pSquared = px * px + py * py + pz * pz;
             const qSquared = qx * qx + qy * qy + qz * qz;
             const shortest = COLLAPSED_SQUARED * 2 * (pSquared + qSquared - (px * qx + py * qy + pz * qz));
-            if (!(shortest < Infinity)) return;
-            const pWeight = pSquared > shortest ? (attribute ? 1 / pSquared : 1) : 0;
-            const qWeight = qSquared > shortest ? (attribute ? 1 / qSquared : 1) : 0;
+            if (!(shortest < Infinity)) continue;
+            const pWeight = pSquared > shortest ? 1 / pSquared : 0;
+            const qWeight = qSquared > shortest ? 1 / qSquared : 0;
 
-            const basis = 6 * first[from];
+            const basis = 6 * alike[from];
             const ps = px * bases[basis] + py * bases[basis + 1] + pz * bases[basis + 2];
             const qs = qx * bases[basis] + qy * bases[basis + 1] + qz * bases[basis + 2];
             const pt = px * bases[basis + 3] + py * bases[basis + 4] + pz * bases[basis + 5];
             const qt = qx * bases[basis + 3] + qy * bases[basis + 4] + qz * bases[basis + 5];
-            const at = first[from] * size;
-            sums[at] += pWeight * ps * ps + qWeight * qs * qs;
-            sums[at + 1] += pWeight * ps * pt + qWeight * qs * qt;
-            sums[at + 2] += pWeight * pt * pt + qWeight * qt * qt;
-            if (!attribute) sums[at + 3] += pWeight + qWeight;
-            for (let i = 0; i < width; i++) {
-                const pChange = pWeight * (values[p * width + i] - values[from * width + i]);
-                const qChange = qWeight * (values[q * width + i] - values[from * width + i]);
-                sums[at + 3 + i] += pChange * ps + qChange * qs;
-                sums[at + 3 + width + i] += pChange * pt + qChange * qt;
+            moments[3 * from] += pWeight * ps * ps + qWeight * qs * qs;
+            moments[3 * from + 1] += pWeight * ps * pt + qWeight * qs * qt;
+            moments[3 * from + 2] += pWeight * pt * pt + qWeight * qt * qt;
+            const at = from * stride;
+            if (spacing >= 0) {
+                data[at + spacing] += ps * ps + qs * qs;
+                data[at + spacing + 1] += ps * pt + qs * qt;
+                data[at + spacing + 2] += pt * pt + qt * qt;
+                data[at + spacing + 3] += (pWeight ? 1 : 0) + (qWeight ? 1 : 0);
             }
-        };
-        for (let at = 0; at + 2 < indices.length; at += 3) {
-            addCorner(indices[at], indices[at + 1], indices[at + 2]);
-            addCorner(indices[at + 1], indices[at + 2], indices[at]);
-            addCorner(indices[at + 2], indices[at], indices[at + 1]);
+            for (let a = 0; a < attributes.length; a++) {
+                const { values, width, offset } = attributes[a];
+                for (let i = 0; i < width; i++) {
+                    const own = values[from * width + i];
+                    const pChange = pWeight * (values[p * width + i] - own);
+                    const qChange = qWeight * (values[q * width + i] - own);
+                    data[at + offset + i] += pChange * ps + qChange * qs;
+                    data[at + offset + width + i] += pChange * pt + qChange * qt;
+                }
+            }
         }
-        return sums;
     }
 }

@@ -6,21 +6,47 @@ export interface VertexArray {
 /** Copies of a vertex on a seam differ by rounding, such as sin 2π for 0. */
 const TOLERANCE = 2 ** -20;
 
+/** How many steps of the tolerance make one unit of an array. */
+function stepsPerUnit(values: ArrayLike<number>): number {
+    let largest = 0;
+    for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
+    return largest ? 1 / (largest * TOLERANCE) : 0;
+}
+
 /** For each vertex, the first one that has the same values in every array. */
 export function weld(count: number, arrays: readonly VertexArray[]): Uint32Array {
     const stride = arrays.reduce((total, { width }) => total + width, 0);
     const keys = new Int32Array(count * stride);
     let column = 0;
     for (const { values, width } of arrays) {
-        let largest = 0;
-        for (let i = 0; i < count * width; i++) if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
-        const perUnit = largest ? 1 / (largest * TOLERANCE) : 0;
+        const perUnit = stepsPerUnit(values);
         for (let vertex = 0; vertex < count; vertex++) {
             for (let i = 0; i < width; i++) keys[vertex * stride + column + i] = Math.floor(values[vertex * width + i] * perUnit + 0.5);
         }
         column += width;
     }
+    return firstWithKey(count, keys, stride);
+}
 
+/** Parts the copies in a weld that differ in one more array. Vertices that have no copy cost next to nothing. */
+export function split(first: Uint32Array, { values, width }: VertexArray): Uint32Array {
+    const hasCopy = new Uint8Array(first.length);
+    for (let vertex = 0; vertex < first.length; vertex++) if (first[vertex] !== vertex) hasCopy[vertex] = hasCopy[first[vertex]] = 1;
+    const copies: number[] = [];
+    for (let vertex = 0; vertex < first.length; vertex++) if (hasCopy[vertex]) copies.push(vertex);
+
+    const [perUnit, stride] = [stepsPerUnit(values), width + 1];
+    const keys = new Int32Array(copies.length * stride);
+    copies.forEach((vertex, at) => {
+        keys[at * stride + width] = first[vertex];
+        for (let i = 0; i < width; i++) keys[at * stride + i] = Math.floor(values[vertex * width + i] * perUnit + 0.5);
+    });
+    const parted = first.slice();
+    firstWithKey(copies.length, keys, stride).forEach((earliest, at) => (parted[copies[at]] = copies[earliest]));
+    return parted;
+}
+
+function firstWithKey(count: number, keys: Int32Array, stride: number): Uint32Array {
     const mask = 2 ** Math.ceil(Math.log2(2 * count + 1)) - 1;
     const table = new Int32Array(mask + 1).fill(-1);
     // Hashed in a pass of their own, so that the table's cache misses follow each other closely enough to overlap.

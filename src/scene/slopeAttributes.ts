@@ -28,8 +28,9 @@ function widened({ values, width }: VertexArray, to: number): VertexArray {
     return { values: wide, width: to };
 }
 
-function fit(facts: GeometryFacts, attributes: readonly string[], stride: number): Float32Array {
+function fit(facts: GeometryFacts, attributes: readonly string[], kinds: readonly string[]): Float32Array {
     const { geometry } = facts;
+    const stride = 4 * kinds.length;
     const count = geometry.getTotalVertices();
     const data = new Float32Array(count * stride);
     const [positions, normals] = [facts.read("position"), facts.read("normal")];
@@ -37,15 +38,13 @@ function fit(facts: GeometryFacts, attributes: readonly string[], stride: number
 
     const indices = geometry.getTotalIndices() ? geometry.getIndices()! : Uint32Array.from({ length: count }, (_, i) => i);
     const surface = { count, positions: positions.values, normals: normals.values, indices };
-    const fitter = new SlopeFitter(surface);
-    let offset = 0;
-    for (const attribute of attributes) {
-        const values = attribute === "normal" ? normals : facts.read(attribute);
-        if (attribute === SEAMS) closeSeams(surface, facts.read("uv")?.values, { data, stride, offset });
-        else if (attribute === SPACING) fitter.spacing({ data, stride, offset });
-        else if (values) fitter.fit(widened(values, shaderWidth(attribute)), { data, stride, offset });
-        offset += 4 * rowsOf(attribute);
-    }
+    const offsetOf = (attribute: string): number => 4 * kinds.indexOf(kindOf(attribute, 0));
+    const wanted = attributes.flatMap((attribute) => {
+        const array = facts.read(attribute);
+        return array ? { ...widened(array, shaderWidth(attribute)), offset: offsetOf(attribute) } : [];
+    });
+    new SlopeFitter(surface, data, stride).fit(wanted, offsetOf(SPACING));
+    if (attributes.includes(SEAMS)) closeSeams(surface, facts.read("uv")?.values, { data, stride, offset: offsetOf(SEAMS) });
     return data;
 }
 
@@ -59,7 +58,7 @@ function provide(geometry: Geometry, needed: readonly string[]): void {
     const kinds = attributes.flatMap((attribute) => Array.from({ length: rowsOf(attribute) }, (_, row) => kindOf(attribute, row)));
     const stride = 4 * kinds.length;
     const engine = geometry.getEngine();
-    const buffer = new Buffer(engine, fit(facts, attributes, stride), false, stride);
+    const buffer = new Buffer(engine, fit(facts, attributes, kinds), false, stride);
     kinds.forEach((kind, row) =>
         geometry.setVerticesBuffer(new VertexBuffer(engine, buffer, kind, { stride, offset: 4 * row, size: 4, takeBufferOwnership: true })),
     );
