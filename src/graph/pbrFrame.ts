@@ -16,15 +16,15 @@ function providerOf(pbr: Block, className: string): Block | undefined {
     );
 }
 
-/**
- * With `perturbedNormal` wired, Babylon's anisotropy and clear coat expect the variables and functions that its own
- * PerturbNormalBlock declares. Gives `result` back, made to declare them when it is printed, if they are needed.
- */
-export function shareFrameWithPbr(frame: readonly Vec[], block: Block, { build, state }: Stage, result: Vec): Vec {
+/** With `perturbedNormal` wired, Babylon's anisotropy and clear coat expect the variables and functions that its own PerturbNormalBlock declares. */
+export function owesFrameToPbr(block: Block, { build }: Stage): boolean {
     const blocks = blocksOf(build.material);
     const pbr = blocks.find((candidate) => isA(candidate, "PBRMetallicRoughnessBlock") && (feedOf(candidate, "anisotropy") ?? feedOf(candidate, "clearcoat")));
-    if (!pbr || providerOf(pbr, block.getClassName()) !== block || blocks.some((other) => isA(other, "PerturbNormalBlock"))) return result;
+    return !!pbr && providerOf(pbr, block.getClassName()) === block && !blocks.some((other) => isA(other, "PerturbNormalBlock"));
+}
 
+/** Gives `result` back, made to declare those when it is printed. */
+export function shareFrameWithPbr(frame: readonly Vec[], { state }: Stage, result: Vec): Vec {
     const print = (printer: Printer, [first, ...axes]: string[]): string => {
         const [type, declared] = printer.language === "wgsl" ? ["mat3x3f", "var"] : ["mat3", "mat3"];
         printer.line(`${declared} TBN = ${type}(${axes.join(", ")});`);

@@ -1,7 +1,7 @@
 /** Faults of Babylon's stock blocks that would spoil a material of ours, mended in any material that holds one of our blocks. */
 import type { Defines } from "./babylon.js";
 import type { Build } from "./build.js";
-import { isA } from "./links.js";
+import { attributeOf, isA } from "./links.js";
 
 /** Babylon declares these whether the mesh has them or not, and each takes one of WebGPU's 8 vertex buffers or WebGL's 16 attributes. */
 const ALWAYS_DECLARED = ["color", "instanceColor", "matricesIndices", "matricesWeights", "matricesIndicesExtra", "matricesWeightsExtra"];
@@ -19,6 +19,13 @@ function dropAbsentAttributes({ vertex }: Build, defines: Defines): void {
         if (!ALWAYS_DECLARED.includes(name) || defines[defineOf(name)!]) return line;
         return glsl ? `vec4 ${name} = vec4(0., 0., 0., 1.);` : `var<private> ${name} = vec4f(0., 0., 0., 1.);`;
     });
+}
+
+/** A MorphTargetsBlock reads the second uv set whether or not anything reads its result, and that may take the eighth vertex buffer. */
+function dropUnreadUvs({ material, vertex }: Build): void {
+    const readers = material.attachedBlocks.flatMap((block) => (attributeOf(block) === "uv2" ? block.outputs[0].connectedBlocks : []));
+    if (readers.some((reader) => !isA(reader, "MorphTargetsBlock") || reader.getOutputByName("uv2Output")!.hasEndpoints)) return;
+    vertex.compilationString = vertex.compilationString.replace("attribute uv2: vec2f;", "var<private> uv2: vec2f;").replace(/vertexInputs\.uv2\b/g, "uv2");
 }
 
 /** Stock WGSL reads attributes that the mesh lacks, and omits `uniforms.` before the matrices of textures and reflections. */
@@ -45,5 +52,7 @@ export function mendStockBlocks(build: Build): void {
         for (const attribute of ALWAYS_DECLARED) defines.setValue(defineOf(attribute)!, !!mesh?.isVerticesDataPresent(attribute), true);
     });
     build.onCode((defines) => dropAbsentAttributes(build, defines));
-    if (build.language === "wgsl") build.onCode((defines) => mendWgsl(build, defines));
+    if (build.language === "glsl") return;
+    build.onCode(() => dropUnreadUvs(build));
+    build.onCode((defines) => mendWgsl(build, defines));
 }

@@ -26,7 +26,6 @@ const LOST = {
     opacityFromColor: (m) => m.opacityTexture?.getAlphaFromRGB,
     alphaFresnel: (m) => m.useAlphaFresnel || m.useLinearAlphaFresnel,
     premultipliedAlpha: (m) => m.alphaMode === PREMULTIPLIED || m.alphaMode === PREMULTIPLIED_PORTER_DUFF,
-    meshWithoutNormals: (m) => !m.unlit && m.getBindedMeshes().some((mesh) => mesh.geometry && !mesh.isVerticesDataPresent("normal")),
     disableLighting: (m) => m.disableLighting,
     clearCoatTint: (m) => m.clearCoat.isEnabled && m.clearCoat.isTintEnabled,
     clearCoatIndexOfRefraction: (m) => m.clearCoat.isEnabled && m.clearCoat.indexOfRefraction !== 1.5,

@@ -4,6 +4,7 @@ import { meshAttribute } from "../graph/meshValues.js";
 import { Stage } from "../graph/stage.js";
 import { Follower } from "./follower.js";
 import { bindPassMatrices, PassCode } from "./passCode.js";
+import { materialOf, partsOf } from "./partMaterials.js";
 import { OTHER_PASS, type Pass } from "./passes.js";
 import { fillPrepass } from "./prepass.js";
 import { ShadowWrapper } from "./shadowWrapper.js";
@@ -20,7 +21,8 @@ function addPasses(build: Build, follower: Follower): void {
         if (!pass || !mesh) return pass;
         if (pass.name === "SHADOW") return material.shadowDepthWrapper instanceof ShadowWrapper ? pass : undefined;
         // A material that the user has set for a pass draws its own output there.
-        return mesh.material !== material || pass.leavesAlone?.(mesh) ? undefined : pass;
+        const isWorn = materialOf(mesh) === material || partsOf(mesh.material)?.includes(material);
+        return isWorn && !pass.leavesAlone?.(mesh) ? pass : undefined;
     };
     const stage = Stage.of(build.vertex);
     // Declares the attribute, for normal bias. The text is not needed.

@@ -1,11 +1,11 @@
 import type { GPUPicker } from "@babylonjs/core/Collisions/gpuPicker.js";
 import type { ThinEffectLayer } from "@babylonjs/core/Layers/thinEffectLayer.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
-import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.pure.js";
 import type { AbstractMesh, Mesh, Scene } from "../graph/babylon.js";
 import type { Build } from "../graph/build.js";
 import { GrownBounds } from "./grownBounds.js";
 import { OffsetBounds } from "./offsetBounds.js";
+import { choosePerPart, materialOf, partsOf, stopChoosingPerPart } from "./partMaterials.js";
 import { depthPass, layerPass, type Pass, PICKING_PASS } from "./passes.js";
 import { provideSlopes } from "./slopeAttributes.js";
 
@@ -51,7 +51,7 @@ export class Follower {
 
     currentPass(): Pass | undefined {
         const id = this.scene.getEngine().currentRenderPassId;
-        for (const picker of this.pickers) if ((picker as unknown as PickerInternals)._pickingTexture?.renderPassId === id) return PICKING_PASS;
+        for (const picker of this.pickers) if (textureOf(picker)?.renderPassId === id) return PICKING_PASS;
         return this.passes.get(id);
     }
 
@@ -61,14 +61,14 @@ export class Follower {
         this.findPasses();
         for (const build of this.builds.values()) if (build.succeeded) boundsOf(build).refresh();
         for (const mesh of this.scene.meshes) {
-            const build = mesh.geometry && mesh.subMeshes && this.buildFor(mesh.material);
+            const build = mesh.geometry && mesh.subMeshes && this.buildFor(materialOf(mesh));
             if (build && build.succeeded) this.follow(mesh, build);
         }
         if (this.meshes.size) this.meshes.forEach(this.releaseIfGone, this);
     }
 
     private buildFor(material: Material | null): Build | undefined {
-        const parts = (material as MultiMaterial | null)?.subMaterials;
+        const parts = partsOf(material);
         return this.builds.get((parts ? parts.find(this.follows, this) : material)!);
     }
 
@@ -79,11 +79,12 @@ export class Follower {
 
     private findPasses(): void {
         const living = this.scene.getEngine().getRenderPassNames();
-        for (const id of this.substitutable) {
+        for (const id of this.passes.keys()) {
             if (living[id] !== undefined) continue;
             this.substitutable.delete(id);
             this.passes.delete(id);
         }
+        for (const picker of this.pickers) if (!textureOf(picker)) this.pickers.delete(picker);
         for (const id in this.scene._depthRenderer) {
             const renderer = this.scene._depthRenderer[id];
             const { renderPassId } = renderer.getDepthMap();
@@ -113,10 +114,21 @@ export class Follower {
         followed.bounds.update(boundsOf(build));
         // A frozen material is not asked whether it is ready, which is when slopes are otherwise refitted.
         if (material.isFrozen) provideSlopes(build, mesh);
-        if (mesh.material !== material || !this.substitutable.size) return;
+        if (!this.substitutable.size) return;
+        if (partsOf(mesh.material)) return this.followParts(mesh);
         for (const id of this.substitutable) {
             if (!mesh.getMaterialForRenderPass(id) && !this.passes.get(id)!.leavesAlone?.(mesh)) mesh.setMaterialForRenderPass(id, material);
         }
+    }
+
+    private followParts(mesh: AbstractMesh): void {
+        choosePerPart(mesh, (id, part) => {
+            const given = mesh.getMaterialForRenderPass(id);
+            if (!this.substitutable.has(id) || (given && !partsOf(mesh.material)?.includes(given))) return;
+            // Not through setMaterialForRenderPass, which would drop the other parts' shaders.
+            (mesh._internalAbstractMeshDataInfo._materialForRenderPass ??= [])[id] =
+                this.follows(part) && !this.passes.get(id)!.leavesAlone?.(mesh) ? part! : undefined;
+        });
     }
 
     private releaseIfGone({ frame, material }: { frame: number; material: Material }, mesh: AbstractMesh): void {
@@ -128,17 +140,17 @@ export class Follower {
         this.meshes.delete(mesh);
         if (!followed || mesh.isDisposed()) return;
         followed.bounds.restore();
+        stopChoosingPerPart(mesh);
         for (const id of this.substitutable) {
-            if (mesh.getMaterialForRenderPass(id) === followed.material) mesh.setMaterialForRenderPass(id, undefined);
+            const given = mesh.getMaterialForRenderPass(id) ?? null;
+            if (given === followed.material || this.follows(given)) mesh.setMaterialForRenderPass(id, undefined);
         }
         // That also struck the mesh from the material's own list.
         if (mesh.material?.meshMap) mesh.material.meshMap[mesh.uniqueId] = mesh;
     }
 }
 
-interface PickerInternals {
-    _pickingTexture?: { renderPassId: number } | null;
-}
+const textureOf = (picker: GPUPicker): { renderPassId: number } | null => (picker as unknown as { _pickingTexture: null })._pickingTexture;
 
 const newBounds = (build: Build): OffsetBounds => new OffsetBounds(build);
 const boundsOf = (build: Build): OffsetBounds => build.once(OffsetBounds, newBounds);

@@ -23,6 +23,7 @@ export class GrownBounds {
     private placement = -1;
     private instanceScale = 1;
     private forcesSelection = false;
+    private unsorted?: AbstractMesh[];
 
     constructor(private readonly mesh: AbstractMesh) {}
 
@@ -33,6 +34,7 @@ export class GrownBounds {
         const offsets = bounds.of(mesh.geometry!, largestScale(world.m, 1) * this.instanceScale);
         // Babylon culls the parts of a mesh by boxes of their own.
         this.forceSelection(!offsets || mesh.subMeshes.length > 1);
+        this.leaveOctree(mesh.getScene().selectionOctree?.dynamicContent);
         const hasMoved = world.updateFlag !== this.placement && !!offsets?.world.some(moves);
         if (wasReplaced || hasMoved || offsets !== this.offsets) this.grow(offsets, world);
     }
@@ -40,6 +42,8 @@ export class GrownBounds {
     restore(): void {
         this.adoptNewBounds();
         this.forceSelection(false);
+        const listed = this.unsorted?.indexOf(this.mesh) ?? -1;
+        if (listed >= 0) this.unsorted!.splice(listed, 1);
         this.grow(null, this.mesh.getWorldMatrix());
     }
 
@@ -52,6 +56,13 @@ export class GrownBounds {
         const thin = this.mesh.hasThinInstances ? (this.mesh as Mesh)._thinInstanceDataStorage : undefined;
         this.instanceScale = thin?.matrixData ? largestScale(thin.matrixData, thin.instancesCount) : 1;
         return true;
+    }
+
+    /** An octree sorts meshes by the bounds that they had when it was built, apart from those on this list. */
+    private leaveOctree(unsorted: AbstractMesh[] | undefined): void {
+        if (unsorted === this.unsorted) return;
+        this.unsorted = unsorted;
+        unsorted?.push(this.mesh);
     }
 
     private forceSelection(isForced: boolean): void {

@@ -1,7 +1,7 @@
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import * as S from "../../src/index.js";
-import { onBackends } from "../harness/backends.js";
+import { onBackends, setHandedness } from "../harness/backends.js";
 import {
     add,
     attribute,
@@ -108,6 +108,24 @@ onBackends("toNodeMaterial", (test) => {
         });
     }
 
+    for (const [feature, isRightHanded] of [
+        ["emission", false],
+        ["a normal map whose uvs are turned", true],
+        ["a cut-out with two sides", false],
+        ["a clear coat", false],
+    ]) {
+        test(`keeps ${feature} on a mesh with no normals`, async (scene) => {
+            setHandedness(scene, isRightHanded);
+            sun(scene);
+            environment(scene);
+            const mesh = Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 3, segments: 4 }, scene), { material: FEATURES[feature](scene) });
+            mesh.removeVerticesData("normal");
+            const expected = await render(scene, 96, 96, CLEAR);
+            mesh.material = S.toNodeMaterial(mesh.material);
+            expect(percentile((await render(scene, 96, 96, CLEAR)).differences(expected), 0.99)).to.be.below(2);
+        });
+    }
+
     test("refuses by name what it would lose, unless told to drop it", async (scene) => {
         const source = stock(scene, { lightmapTexture: pattern(scene) });
         source.sheen.isEnabled = true;
@@ -119,6 +137,20 @@ onBackends("toNodeMaterial", (test) => {
 });
 
 onBackends("The common graph", (test) => {
+    test("a normal map does not tilt a mesh whose uvs are missing or all alike", async (scene) => {
+        const mesh = ball(scene, S.createSurfaceMaterial("plain", scene));
+        const plain = await shadingNormals(scene, mesh.material);
+        mesh.material = S.createSurfaceMaterial("mapped", scene, S.surfaceMaps({ normal: byteTexture(scene, 4, () => [0.8, 0.5, 0.9]) }));
+        expect(worst((await shadingNormals(scene, mesh.material)).differences(plain))).to.be.above(50);
+        mesh.setVerticesData(
+            "uv",
+            mesh.getVerticesData("uv").map(() => 0),
+        );
+        expect(worst((await shadingNormals(scene, mesh.material)).differences(plain))).to.be.below(1);
+        mesh.removeVerticesData("uv");
+        expect(worst((await shadingNormals(scene, mesh.material)).differences(plain))).to.be.below(1);
+    });
+
     test("layers, a detail normal, displacement and a grain combine, and survive saving", async (scene) => {
         sun(scene);
         environment(scene);

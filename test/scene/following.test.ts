@@ -162,6 +162,21 @@ onBackends("Culling of displaced meshes", (test) => {
         expect(top(plane)).to.equal(0.5);
     });
 
+    test("it is drawn from an octree that was built first", async (scene) => {
+        const plane = liftedPlane(scene, value(5));
+        const octree = scene.createOrUpdateSelectionOctree();
+        expect(await isDrawn(scene)).to.equal(true);
+        plane.material = null;
+        frame(scene);
+        expect(octree.dynamicContent).to.deep.equal([]);
+    });
+
+    test("it is drawn in the scene's default material", async (scene) => {
+        const plane = liftedPlane(scene, value(5));
+        [scene.defaultMaterial, plane.material] = [plane.material, null];
+        expect(await isDrawn(scene)).to.equal(true);
+    });
+
     test("with no bound it is never culled, and with maxOffset it is", async (scene) => {
         const unbounded = () => add(5, mul(block("WorleyNoise3D", [attribute("position"), 1]).x, 0.01));
         const [free, given] = [liftedPlane(scene, unbounded()), liftedPlane(scene, unbounded(), { maxOffset: 6 })];
@@ -244,6 +259,28 @@ onBackends("Other passes of displaced meshes", (test) => {
             () => ({ readPixels: async () => (await renderer.getDepthMap().readPixels()).map((byte, i) => (i % 4 < 2 ? 0 : byte)) }),
             undefined,
             1,
+        );
+    });
+
+    /** Adds a still box on the left as another part of the same mesh. */
+    function withStillPart(box) {
+        const scene = box.getScene();
+        const still = Object.assign(B.MeshBuilder.CreateBox("still", {}, scene), { material: new B.StandardMaterial("still", scene) });
+        still.position.x = -1.2;
+        return B.Mesh.MergeMeshes([box, still], true, false, undefined, false, true);
+    }
+
+    test("depth follows the displaced part of a MultiMaterial, and leaves the other", (scene) => {
+        const renderer = scene.enableDepthRenderer(undefined, false, true);
+        return expectSameInPass(scene, () => renderer.getDepthMap(), withStillPart);
+    });
+
+    test("a highlight follows the displaced part of a MultiMaterial, and leaves the other", (scene) => {
+        const layer = new B.HighlightLayer("highlight", scene, { mainTextureFixedSize: 64 });
+        return expectSameInPass(
+            scene,
+            () => layer.mainTexture,
+            (box) => layer.addMesh(withStillPart(box), B.Color3.Green()),
         );
     });
 

@@ -33,6 +33,18 @@ onBackends("a displaced material in a scene", (test) => {
         });
     }
 
+    test("has room among its vertex buffers for bones, tangents, colours and a second uv set", async (scene) => {
+        sun(scene);
+        const mesh = ball(scene);
+        mesh.material = S.createDisplacementMaterial("bumpy", scene, { height: byteTexture(scene, 8, (u) => [u, u, u]) });
+        const plain = await shot(scene);
+        const kinds = { tangent: [1, 0, 0, 1], color: [1, 1, 1, 1], uv2: [0, 0], matricesIndices: [0, 0, 0, 0], matricesWeights: [1, 0, 0, 0] };
+        for (const [kind, values] of Object.entries(kinds)) mesh.setVerticesData(kind, Array(mesh.getTotalVertices()).fill(values).flat());
+        mesh.skeleton = new B.Skeleton("skeleton", "skeleton", scene);
+        new B.Bone("root", mesh.skeleton);
+        expectAlike(await shot(scene), plain);
+    });
+
     test("comes off its mesh when it is disposed together with a glow layer", async (scene) => {
         const mesh = ball(scene);
         const material = (mesh.material = unmoved(scene));
@@ -156,10 +168,9 @@ onBackends("toNodeMaterial in a scene", (test) => {
         });
     }
 
-    test("refuses premultiplied alpha, and a mesh that it would draw black", (scene) => {
+    test("refuses premultiplied alpha", (scene) => {
         const mesh = ball(scene);
-        mesh.removeVerticesData("normal");
         mesh.material = Object.assign(pbr(scene), { alphaMode: B.Constants.ALPHA_PREMULTIPLIED });
-        expect(() => S.toNodeMaterial(mesh.material)).throws("premultipliedAlpha, meshWithoutNormals");
+        expect(() => S.toNodeMaterial(mesh.material)).throws("premultipliedAlpha");
     });
 });

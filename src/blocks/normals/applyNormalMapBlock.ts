@@ -1,10 +1,11 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { direction } from "../../graph/fittingOutput.js";
-import { facing } from "../../graph/meshValues.js";
-import { shareFrameWithPbr } from "../../graph/pbrFrame.js";
+import { defined, facing } from "../../graph/meshValues.js";
+import { owesFrameToPbr, shareFrameWithPbr } from "../../graph/pbrFrame.js";
 import { color3, float } from "../../graph/ports.js";
 import { flag } from "../../graph/settings.js";
-import { combine, mul, normalizeOr } from "../../shader/maths.js";
+import { attributesBehind } from "../../graph/space.js";
+import { combine, mul, normalizeOr, select } from "../../shader/maths.js";
 import { FLAT_TEXEL, unpackNormal } from "./normalMaps.js";
 import { FRAME_INPUTS, FRAME_SETTINGS, tangentFrame } from "./tangentFrame.js";
 
@@ -16,8 +17,15 @@ export class ApplyNormalMapBlock extends defineBlock({
     settings: { ...FRAME_SETTINGS, twoSided: flag("Turns the normal round on back faces, as PBRMaterial's twoSidedLighting does.") },
     runs: "fragment",
     maths(inputs, block, stage) {
-        const frame = tangentFrame(inputs, block, stage);
-        const normal = normalizeOr(combine(frame, mul(unpackNormal(inputs.normalMap), [inputs.strength, inputs.strength, 1])), frame[2]);
-        return { output: shareFrameWithPbr(frame, block, stage, mul(normal, block.twoSided ? facing(stage) : 1)) };
+        const behind = block.normalMap.connectedPoint ? attributesBehind(block.normalMap.connectedPoint) : [];
+        // A map read by uv alone is one texel on a mesh with no uvs, and should not tilt it. A projected one still needs a frame.
+        const followsUv = behind.length > 0 && behind.every((attribute) => attribute === "uv");
+        const owesFrame = owesFrameToPbr(block, stage);
+        const frame = tangentFrame(inputs, block, stage, followsUv && !owesFrame);
+        const strength = mul(inputs.strength, followsUv ? defined(stage, "UV1") : 1);
+        const normal = normalizeOr(combine(frame, mul(unpackNormal(inputs.normalMap), [strength, strength, 1])), frame[2]);
+        // A flat normal, which stands in for missing ones, already faces the camera.
+        const output = mul(normal, block.twoSided ? select(defined(stage, "NORMAL"), facing(stage), 1) : 1);
+        return { output: owesFrame ? shareFrameWithPbr(frame, stage, output) : output };
     },
 }) {}

@@ -58,14 +58,15 @@ function handedness(w: Float, block: Block, stage: Stage): Float {
 }
 
 /** The cotangent frame (Schüler, "Normal Mapping without Precomputed Tangents"), scaled as PBRMaterial scales it. */
-function frameFromUvs({ worldPosition, uv }: FrameInputs, normal: Vec, { invertX, invertY }: FrameBlock, stage: Stage): Vec {
+function frameFromUvs({ worldPosition, uv }: FrameInputs, normal: Vec, { invertX, invertY }: FrameBlock, stage: Stage, mayCollapse: boolean): Vec {
     // With its flags off, PBRMaterial runs against u and v in a left-handed scene.
     const signAsBabylon = (inverts: boolean): number => (inverts === stage.build.dependOn(() => stage.build.scene.useRightHandedSystem) ? -1 : 1);
     const signs = [invertX == null ? 1 : signAsBabylon(invertX), invertY == null ? select(isGltfMesh(stage), -1, 1) : signAsBabylon(invertY)];
     const axes = uv.map(screenGradients(worldPosition, normal));
     const longestSquared = max(dot(axes[0], axes[0]), dot(axes[1], axes[1]));
-    const scaled = axes.flatMap((axis, i) => mul(axis, mul(inverseSqrt(longestSquared), signs[i])));
-    return ifLess(1e-24, longestSquared, scaled, basisAround(normal).flat());
+    const scale = ifLess(1e-24, longestSquared, inverseSqrt(longestSquared), 0);
+    const scaled = axes.flatMap((axis, i) => mul(axis, mul(scale, signs[i])));
+    return mayCollapse ? scaled : ifLess(1e-24, longestSquared, scaled, basisAround(normal).flat());
 }
 
 /** A mesh's tangents belong to its first uv set. */
@@ -78,13 +79,16 @@ function readsMeshTangent(block: Block): boolean {
     return !!carried && restAttributeOf(carried) === "tangent";
 }
 
-/** The frame that a tangent-space map is read in, by MikkTSpace's rule where there are tangents: B = w N × T. */
-export function tangentFrame(inputs: FrameInputs, block: FrameBlock, stage: Stage): Frame {
+/**
+ * The frame that a tangent-space map is read in, by MikkTSpace's rule where there are tangents: B = w N × T.
+ * Where the uvs stand still, any frame stands in, unless it `mayCollapse` to the normal alone.
+ */
+export function tangentFrame(inputs: FrameInputs, block: FrameBlock, stage: Stage, mayCollapse: boolean = false): Frame {
     const normal = normalizeOr(inputs.worldNormal, [0, 0, 1]);
     const given = xyz(inputs.worldTangent);
     const tangent = normalize(given);
     const fromTangent = [...tangent, ...mul(cross(normal, tangent), handedness(inputs.worldTangent[3], block, stage))];
-    const fromUvs = frameFromUvs(inputs, normal, block, stage);
+    const fromUvs = frameFromUvs(inputs, normal, block, stage, mayCollapse);
     const followsBabylon = block.invertX != null || block.invertY != null;
     const withoutMeshTangents = followsBabylon || readsMeshTangent(block) ? fromUvs : ifLess(1e-12, dot(given, given), fromTangent, fromUvs);
     const axes = readsOtherUvs(block) && !followsBabylon ? fromUvs : select(defined(stage, "TANGENT"), fromTangent, withoutMeshTangents);
