@@ -11,6 +11,15 @@ export function makePaintable(mesh, paintAt) {
     mesh.metadata = { ...mesh.metadata, isPaintable: true };
 }
 
+/** Keeps a mesh's paint over reloads, for as long as the tab is open. */
+export function keepPaint(mesh) {
+    const key = `surface-blocks paint: ${mesh.name}`;
+    const kept = JSON.parse(sessionStorage.getItem(key));
+    if (kept?.length === 4 * mesh.getTotalVertices()) mesh.updateVerticesData("color", Float32Array.from(kept));
+    const { onPrePointerObservable } = mesh.getScene();
+    onPrePointerObservable.add(() => sessionStorage.setItem(key, JSON.stringify([...mesh.getVerticesData("color")])), BABYLON.PointerEventTypes.POINTERUP);
+}
+
 function dab(mesh, centre, { channel, radius }) {
     const [positions, colors] = ["position", "color"].map((kind) => mesh.getVerticesData(kind));
     const point = new BABYLON.Vector3();

@@ -2,9 +2,9 @@ import { offer, setBlock } from "../shared/controls.js";
 import { loadDropped, mapsAmong, onDrop, stand } from "../shared/dropping.js";
 import { daylight } from "../shared/environment.js";
 import { clouds, smoothstep } from "../shared/noise.js";
-import { makePaintable, paintWithPointer } from "../shared/painting.js";
+import { keepPaint, makePaintable, paintWithPointer } from "../shared/painting.js";
 import { createStudio, label } from "../shared/stage.js";
-import { cobbles, moss, sand } from "../shared/surfaces.js";
+import { cobbles, moss, ripples, sand } from "../shared/surfaces.js";
 import { bake } from "../shared/textures.js";
 
 const { createHeightBlendMaterial, heightBlend, RemapCurve, subdivideForDisplacement, toNodeMaterial } =
@@ -25,7 +25,7 @@ function firstPaint({ x, z }) {
 export const createScene = async function () {
     const { scene } = await createStudio({
         target: [0, 0, -0.3],
-        beta: 0.55,
+        beta: 0.72,
         radius: 11.2,
         floor: false,
         sun: [-0.8, 0.65, 0.25],
@@ -46,13 +46,14 @@ export const createScene = async function () {
     const layers = [
         { albedo: grains.albedo, normal: grains.normal, roughness: 0.95, sharpness: 5, tiling: 3 },
         { albedo: growth.albedo, normal: growth.normal, roughness: 1, sharpness: 5, tiling: 3 },
-        // A little metal makes the water mirror the sky even from above.
+        // Metal makes the water mirror the sky even from above.
         {
-            albedo: new BABYLON.Color3(0.14, 0.2, 0.21),
+            albedo: new BABYLON.Color3(0.16, 0.21, 0.2),
             metallic: 0.9,
-            normal: "flat",
-            roughness: 0.06,
+            normal: bake(ripples, scene, { size: 256, depth: 0.022 }).normal,
+            roughness: 0.08,
             sharpness: 5,
+            tiling: 0.6,
         },
     ];
     // With the height curve held at 1, the mask is the paint itself.
@@ -69,6 +70,7 @@ export const createScene = async function () {
         scene,
     );
     makePaintable(plain, firstPaint);
+    keepPaint(plain);
     const blended = plain.clone("Height blend");
     const captions = [plain, blended].map((mesh, i) => {
         mesh.position.x = i ? 1.92 : -1.92;

@@ -3,6 +3,7 @@ import { bentGrid } from "../shared/meshes.js";
 import { animate, createOutdoors } from "../shared/stage.js";
 import {
     add,
+    distance,
     lerp,
     linear,
     merge,
@@ -20,6 +21,22 @@ import { bake } from "../shared/textures.js";
 const { createSurfaceMaterial, MapContent, oceanWaves, surfaceMaps, uniform, WaveSet } = SurfaceBlocks;
 const { MeshBuilder, Quaternion, Vector2, Vector3 } = BABYLON;
 
+const MOORINGS = [
+    [-2.9, -4.4],
+    [3.6, 2.5],
+    [-0.5, 13],
+];
+
+/** 1 at a buoy's waterline, and 0 a little way off. */
+function wash({ worldPosition }) {
+    const { x, z } = split({ xyzw: worldPosition });
+    const place = merge({ x, y: z }).xyOut;
+    const rings = MOORINGS.map((at) =>
+        smoothStep(-1.9, -0.6, scale(distance(place, new Vector2(...at)), -1)),
+    );
+    return rings.reduce((a, b) => add(a, b));
+}
+
 function water(scene) {
     const [chop, lace] = [
         bake(ripples, scene, { size: 256, depth: 0.035 }).normal,
@@ -32,7 +49,8 @@ function water(scene) {
     // The surface is pinched on a crest, so its stretch falls below 1 there.
     const foam = (graph) =>
         graph.once("foam", () => {
-            const pinch = subtract(uniform("foam", 0.7), graph.rebuilder.stretch);
+            const crest = subtract(uniform("foam", 0.7), graph.rebuilder.stretch);
+            const pinch = lerp(crest, 0.33, wash(graph));
             return smoothStep(
                 0.45,
                 0.85,
@@ -41,7 +59,7 @@ function water(scene) {
         });
     const depthColor = (graph) =>
         lerp(
-            linear("#0a4a66"),
+            linear("#0c5872"),
             linear("#12808a"),
             smoothStep(-0.6, 1.3, split({ xyzw: graph.worldPosition }).y),
         );
@@ -92,7 +110,7 @@ export const createScene = async function () {
         beta: 1.38,
         radius: 13,
         fov: 0.65,
-        sun: [-0.85, 0.66, 0.1],
+        sun: [-0.85, 0.5, 0.25],
         haze: [20, 150],
     });
     const wind = { direction: [0.5, -1], speed: 8, size: 17, count: 20, choppiness: 1, seed: 4 };
@@ -107,13 +125,12 @@ export const createScene = async function () {
         scene,
         surfaceMaps({ albedo: vertexColor, roughness: 0.4 }),
     );
-    const buoys = [new Vector3(-2.9, 0, -4.4), new Vector3(3.6, 0, 2.5), new Vector3(-0.5, 0, 13)].map(
-        (position) =>
-            Object.assign(createBuoy(scene), {
-                material: painted,
-                position,
-                rotationQuaternion: new Quaternion(),
-            }),
+    const buoys = MOORINGS.map(([x, z]) =>
+        Object.assign(createBuoy(scene), {
+            material: painted,
+            position: new Vector3(x, 0, z),
+            rotationQuaternion: new Quaternion(),
+        }),
     );
     castShadows(...buoys);
 
@@ -121,7 +138,7 @@ export const createScene = async function () {
     animate(scene, () => {
         const waves = material.getBlockByName("Waves")?.waves;
         for (const buoy of waves ? buoys : []) {
-            buoy.position.y = waves.heightAt(buoy.position.x, buoy.position.z, normal);
+            buoy.position.y = waves.heightAt(buoy.position.x, buoy.position.z, normal) - 0.12;
             // Ballast halves the tilt.
             Quaternion.FromUnitVectorsToRef(
                 Vector3.UpReadOnly,

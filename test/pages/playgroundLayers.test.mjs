@@ -38,6 +38,18 @@ describe("the layers scene", () => {
         expect(shareOf(await sceneOf(page), isMagenta)).to.be.above(0.02);
     });
 
+    site.it("keeps paint over a reload", async (page) => {
+        const address = "scene=layers&brush=moss&radius=1.5";
+        await site.open(page, address);
+        const first = await sceneOf(page);
+        await paintAt(page, 0.62, 0.6);
+        const painted = await sceneOf(page);
+        await site.open(page, address);
+        const reloaded = await sceneOf(page);
+        expect(shareChanged(reloaded, first)).to.be.above(0.005);
+        expect(shareChanged(reloaded, painted)).to.equal(0);
+    });
+
     site.it("opens a dropped glTF to paint on, with this scene's layers or its own", async (page) => {
         await site.open(page, "scene=layers&brush=moss&radius=1.5&engine=webgpu");
         await drop(page, squareGltf());
