@@ -196,6 +196,11 @@ onBackends("RebuildNormalBlock", (test) => {
         block("StorageWrite", [loop.loopID, add(mul(read.value, 0.8), mul(sin(mul(add(split(from).x, split(from).z), octave)), 0.1))]);
         return loop.output;
     }
+    function loopedOver(term) {
+        const loop = block("Loop", { input: 0 }, { iterations: 3 });
+        block("StorageWrite", [loop.loopID, add(block("StorageRead", [loop.loopID]).value, mul(term(add(loop.index, 1)), 0.03))]);
+        return lifted(position(), loop.output);
+    }
     function teleported(port) {
         const [entry, exit] = [new B.NodeMaterialTeleportInBlock("in"), new B.NodeMaterialTeleportOutBlock("out")];
         port.connectTo(entry.input);
@@ -228,6 +233,18 @@ onBackends("RebuildNormalBlock", (test) => {
         "a user's own block": [fineGround, () => lifted(position(), wire(new UsersOwnBlock("own"), { value: split(position()).x }).output)],
         "a loop": [fineGround, () => lifted(position(), looped(position()))],
         "a loop whose count is a uniform": [fineGround, () => lifted(position(), looped(position(), 2))],
+        "octaves of noise in a loop": [fineGround, () => loopedOver((octave) => op("SimplexPerlin3D", [op("Scale", [position(), mul(octave, 0.4)])]))],
+        "the same noise in each round of a loop": [fineGround, () => loopedOver((octave) => mul(op("SimplexPerlin3D", [position()]), octave))],
+        "one of our blocks in a loop": [
+            fineGround,
+            () =>
+                loopedOver(
+                    (octave) =>
+                        wire(Object.assign(new S.CurveRemapBlock("curve"), { curve: S.RemapCurve.Preset("smooth") }), {
+                            input: mul(split(position()).x, octave),
+                        }).output,
+                ),
+        ],
         "elbows and teleports": [fineGround, () => op("Elbow", [teleported(ripple(op("Elbow", [position()])))])],
         "Gerstner waves": [
             (scene) => fineGround(scene, 256),

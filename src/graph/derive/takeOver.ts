@@ -1,7 +1,7 @@
 import type { Block, BuildState, NodeMaterial, Port } from "../babylon.js";
 import { internalsOf } from "../build.js";
 import { DeclaredBlock, printOutputs, reportingFaults } from "../declaredBlock.js";
-import { dependencies, isA, writersOf } from "../links.js";
+import { isA, upstream, writersOf } from "../links.js";
 import { Stage } from "../stage.js";
 import { Lifter } from "./lifter.js";
 
@@ -10,7 +10,8 @@ import { Lifter } from "./lifter.js";
  * derivatives then reuse their sines and hashes, where a call to Babylon's noise function would hide them.
  */
 export function shareWorkUpstreamOf(position: Port, material: NodeMaterial): void {
-    for (const block of dependencies(position.ownerBlock)) {
+    // This walk stays out of loops' bodies, whose values cannot be lifted apart from their loop.
+    for (const block of upstream(position.ownerBlock)) {
         // Babylon builds a loop's body only in the shader whose output first led to it.
         if (block.isLoop) for (const writer of writersOf(block)) internalsOf(material)._vertexCompilationState._terminalBlocks.add(writer);
         const isCostly = isA(block, "SimplexPerlin3DBlock") || (block instanceof DeclaredBlock && !isA(block, "RebuildNormalBlock"));
