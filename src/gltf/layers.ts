@@ -10,6 +10,13 @@ import type { Scene } from "../graph/babylon.js";
 import type { LayerOptions } from "../materials/heightBlend.js";
 import { type LayerRule, memberOf } from "./rules.js";
 
+const PLACEMENT = ["uScale", "vScale", "uOffset", "vOffset", "wAng", "uRotationCenter", "vRotationCenter", "coordinatesIndex"] as const;
+const PACKED: Partial<Record<string, string[]>> = {
+    orm: ["ambientOcclusion", "roughness", "metallic"],
+    albedoHeight: ["albedo"],
+    normalRoughness: ["normal", "roughness"],
+};
+
 /** Loads the files that rules name, each once. */
 export class Files {
     readonly textures: Texture[] = [];
@@ -20,7 +27,10 @@ export class Files {
         private readonly urlOf: (path: string) => string,
     ) {}
 
-    texture(path: string): Promise<Texture> {
+    /** It is laid on the mesh as `like` is. */
+    texture(path: string, like?: Texture): Promise<Texture> {
+        const placement = like && Object.fromEntries(PLACEMENT.map((key) => [key, like[key]]));
+        const key = JSON.stringify([path, placement]);
         const load = (loaded: (texture: Texture) => void, failed: (error: Error) => void): void => {
             const onError = (): void => failed(new Error(`the texture ${JSON.stringify(path)} could not be loaded.`));
             // glTF's v runs down its images.
@@ -29,10 +39,10 @@ export class Files {
                 onLoad: () => queueMicrotask(() => loaded(texture)),
                 onError,
             });
-            this.textures.push(texture);
+            this.textures.push(Object.assign(texture, placement));
         };
-        if (!this.loading.has(path)) this.loading.set(path, new Promise(load));
-        return this.loading.get(path)!;
+        if (!this.loading.has(key)) this.loading.set(key, new Promise(load));
+        return this.loading.get(key)!;
     }
 
     async curve(path: string): Promise<RemapCurve> {
@@ -53,19 +63,25 @@ function fromMaterial(material: PBRMaterial): LayerOptions {
         ...(albedoTexture ? { albedo: albedoTexture, tint: albedoColor } : { albedo: albedoColor }),
         normal: bumpTexture ?? "flat",
         normalStrength: unlessOne(bumpTexture?.level ?? 1),
-        ambientOcclusion: ambientTexture ?? undefined,
+        ambientOcclusion: ambientTexture ?? 1,
+        ambientOcclusionStrength: unlessOne(material.ambientTextureStrength),
         ...(metallicTexture ? { roughness: metallicTexture, roughnessChannel: MapChannel.Green, roughnessScale: unlessOne(roughness) } : { roughness }),
         ...(metallicTexture && metallic ? { metallic: metallicTexture, metallicChannel: MapChannel.Blue, metallicScale: unlessOne(metallic) } : { metallic }),
     };
 }
 
-async function optionOf(key: string, value: unknown, files: Files): Promise<unknown> {
+async function optionOf(key: string, value: unknown, files: Files, like?: Texture): Promise<unknown> {
     if (key === "channel") return memberOf(PaintChannel, key, value);
     if (key === "projection") return memberOf(LayerProjection, key, value);
     if (key.endsWith("Channel")) return memberOf(MapChannel, key, value);
     if (key.endsWith("Curve")) return typeof value === "string" ? files.curve(value) : value;
-    if (Array.isArray(value)) return (key === "tiling" ? Vector2 : Color3).FromArray(value as number[]);
-    return typeof value === "string" && value !== "flat" ? files.texture(value) : value;
+    if (Array.isArray(value)) {
+        const [type, count] = key === "tiling" ? [Vector2, 2] : [Color3, 3];
+        const isWhole = value.length >= count && value.every((number) => Number.isFinite(number));
+        if (!isWhole) throw new Error(`${key} must be a list of ${count} numbers, not ${JSON.stringify(value)}.`);
+        return type.FromArray(value as number[]);
+    }
+    return typeof value === "string" && value !== "flat" ? files.texture(value, like) : value;
 }
 
 export async function layerOptions({ from, ...rule }: LayerRule, materials: readonly PBRMaterial[], files: Files): Promise<LayerOptions> {
@@ -73,7 +89,9 @@ export async function layerOptions({ from, ...rule }: LayerRule, materials: read
     if (from !== undefined && !source) throw new Error(`it has a layer from ${JSON.stringify(from)}, and the glTF has no such material.`);
     const inherited: Record<string, unknown> = { ...(source && fromMaterial(source)) };
     // A property that the rule gives again does not keep the material's channel or factor.
-    for (const key of Object.keys(rule)) for (const suffix of ["Channel", "Scale"]) delete inherited[key + suffix];
-    const given = await Promise.all(Object.entries(rule).map(async ([key, value]) => [key, await optionOf(key, value, files)] as const));
+    for (const key of Object.keys(rule).flatMap((given) => PACKED[given] ?? given))
+        for (const suffix of ["", "Channel", "Scale"]) delete inherited[key + suffix];
+    const like = (source?.albedoTexture ?? source?.bumpTexture ?? source?.metallicTexture ?? undefined) as Texture | undefined;
+    const given = await Promise.all(Object.entries(rule).map(async ([key, value]) => [key, await optionOf(key, value, files, like)] as const));
     return { ...inherited, ...Object.fromEntries(given) };
 }

@@ -5,11 +5,12 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Tools } from "@babylonjs/core/Misc/tools.pure.js";
 import type { NodeMaterial, Scene } from "../graph/babylon.js";
 import { heightBlend } from "../materials/heightBlend.js";
+import { lostFeatures } from "../materials/pbrFeatures.js";
 import { listOf, type SocketSets } from "../materials/sockets.js";
-import { createSurfaceMaterial } from "../materials/surfaceMaterial.js";
+import { toNodeMaterial } from "../materials/toNodeMaterial.js";
 import { Files, layerOptions } from "./layers.js";
 import { type GltfJson, requestSecondColors, settleColors } from "./paintSet.js";
-import { type HeightBlendRule, modeOf, rulesInExtras } from "./rules.js";
+import { type HeightBlendRule, layersOf, modeOf, rulesInExtras } from "./rules.js";
 
 export interface HeightBlendImportOptions extends LoadAssetContainerOptions {
     /** These come before the rules in the glTF's own extras. */
@@ -31,20 +32,14 @@ export interface HeightBlendImport {
 const matches = ({ material }: HeightBlendRule, name: string): boolean => (typeof material === "string" ? material === name : name.search(material) >= 0);
 
 async function blendFor(original: PBRMaterial, rule: HeightBlendRule, originals: PBRMaterial[], files: Files, sockets?: SocketSets): Promise<NodeMaterial> {
-    if (!Array.isArray(rule.layers)) throw new Error("its rule needs a list of layers.");
-    const rules = [
-        { from: original.name, ...rule.base },
-        ...(rule.layers as HeightBlendRule["layers"]).map((layer) => (typeof layer === "string" ? { from: layer } : layer)),
-    ];
+    const rules = [{ from: original.name, ...rule.base }, ...layersOf(rule)];
     const [base, ...layers] = await Promise.all(rules.map((layer) => layerOptions(layer, originals, files)));
     const blend = heightBlend({ base, layers, mode: modeOf(rule), srgbPaint: rule.srgbPaint, transition: rule.transition });
-    const material = createSurfaceMaterial(original.name, original.getScene(), [
-        { options: { twoSided: !original.backFaceCulling } },
-        blend,
-        ...listOf(sockets),
-    ]);
-    material.sideOrientation = original.sideOrientation;
-    return material;
+    const lost = lostFeatures(original);
+    if (lost.length) Logger.Warn(`Material ${JSON.stringify(original.name)} loses these as a height blend: ${lost.join(", ")}.`);
+    // Layers turn their own normal maps upright, so the original's flags and frame do not apply.
+    const upright = { options: { invertX: null, invertY: null, frameTextures: undefined } };
+    return toNodeMaterial(original, [upright, blend, ...listOf(sockets)], { drop: true });
 }
 
 function swap(container: AssetContainer, swaps: Map<PBRMaterial, NodeMaterial>): void {

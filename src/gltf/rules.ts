@@ -22,6 +22,20 @@ export interface HeightBlendRule {
     transition?: number;
 }
 
+const KEYS = ["material", "base", "layers", "mode", "srgbPaint", "transition"];
+
+/** A rule's layers in full. It throws if the rule has the wrong shape, as one written in JSON can. */
+export function layersOf(rule: HeightBlendRule): LayerRule[] {
+    const unknown = Object.keys(rule).find((key) => !KEYS.includes(key));
+    if (unknown) throw new Error(`its rule has no option ${JSON.stringify(unknown)}. A map belongs in "base" or in one of the "layers".`);
+    if (!Array.isArray(rule.layers)) throw new Error("its rule needs a list of layers.");
+    return (rule.layers as HeightBlendRule["layers"]).map((layer, i) => {
+        if (typeof layer === "string") return { from: layer };
+        if (typeof layer !== "object" || !layer) throw new Error(`layer ${i + 1} must be a material's name or an object, not ${JSON.stringify(layer)}.`);
+        return layer;
+    });
+}
+
 /** The rules that materials carry in a custom property named heightBlend: an object, or JSON text. */
 export function rulesInExtras({ materials = [] }: GltfJson, report: (problem: string) => void): HeightBlendRule[] {
     return materials.flatMap(({ name, extras }, index) => {

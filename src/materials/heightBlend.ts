@@ -26,6 +26,7 @@ export interface LayerOptions extends Partial<LayerSettings> {
     metallicScale?: Source<number>;
     specular?: Source<number>;
     ambientOcclusion?: Source<number>;
+    ambientOcclusionStrength?: Source<number>;
     height?: Source<number>;
     sharpness?: Source<number>;
     uv?: Source<never>;
@@ -52,6 +53,7 @@ export interface HeightBlendOptions {
 }
 
 const PROPERTIES = ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion"] as const;
+const FACTORS: Partial<Record<string, keyof LayerOptions>> = { albedo: "tint", roughness: "roughnessScale", metallic: "metallicScale" };
 const { inputs: LAYER_INPUTS, settings: LAYER_SETTINGS } = HeightLayerBlock.declaration;
 
 function unpacked({ orm, albedoHeight, normalRoughness, ...layer }: LayerOptions): LayerOptions {
@@ -119,7 +121,7 @@ export function heightBlend(options: HeightBlendOptions): Sockets {
 
     const sockets: Sockets = { options: { colorsArePaint: !options.paint } };
     for (const property of PROPERTIES) {
-        if (![base, ...layers].some((layer) => layer[property] !== undefined || (property === "albedo" && layer.tint))) continue;
+        if (![base, ...layers].some((layer) => [property, FACTORS[property] ?? property].some((key) => layer[key] !== undefined))) continue;
         sockets[property] = (input, graph): Port => {
             const blend = graph.once(sockets, () => blendBlock(base, layers, options, graph));
             if (base[property] === undefined && !isUntouched(input)) input.connectTo((blend.base.sourceBlock as HeightLayerBlock)[property]);

@@ -164,6 +164,19 @@ onBackends("HeightBlendBlock", (test) => {
         });
     }
 
+    test("a layer with no roughness scales the one below", async (scene) => {
+        const results = await evaluate(scene, [[[0, 0, 0, 1]], [[1, 0, 0, 1]]], (paint) => {
+            const base = wire(new S.HeightLayerBlock("base"), { roughness: value(0.8) }).layer;
+            const layer1 = wire(new S.HeightLayerBlock("damp"), { roughnessScale: value(0.25) }).layer;
+            return wire(new S.HeightBlendBlock("blend"), { paint, base, layer1 }).roughness;
+        });
+        expectClose(
+            results.map(([roughness]) => roughness),
+            [0.8, 0.2],
+            1e-5,
+        );
+    });
+
     test("texture arrays give each layer its slice", async (scene) => {
         const array = new B.RawTexture2DArray(
             Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255),

@@ -4,8 +4,8 @@ import { loadHeightBlendedAsync } from "../../src/gltf/index.js";
 import * as S from "../../src/index.js";
 import { onBackends, takeErrors } from "../harness/backends.js";
 import { pngUrl, squareGltf } from "../harness/gltf.js";
-import { degrees, expectClose } from "../harness/numbers.js";
-import { showNormals } from "../harness/pbr.js";
+import { degrees, expectClose, percentile, worst } from "../harness/numbers.js";
+import { environment, showNormals, sun } from "../harness/pbr.js";
 import { built, render } from "../harness/render.js";
 
 const colored = (name, color, more = {}) => ({ name, pbrMetallicRoughness: { baseColorFactor: [...color, 1], metallicFactor: 0 }, ...more });
@@ -76,7 +76,80 @@ onBackends("loadHeightBlendedAsync", (test) => {
         }
     });
 
+    const drawn = (paint) => {
+        const canvas = Object.assign(document.createElement("canvas"), { width: 16, height: 16 });
+        const context = canvas.getContext("2d");
+        for (let i = 0; i < 256; i++) Object.assign(context, { fillStyle: paint(i % 16, i >> 4) }).fillRect(i % 16, i >> 4, 1, 1);
+        return canvas.toDataURL();
+    };
+    const RAMP = () => drawn((x, y) => `rgba(${40 + 13 * x}, ${60 + 10 * y}, 220, ${0.1 + x / 17})`);
+
+    /** A lit picture of the square, with these rules or none. */
+    async function litPicture(scene, materials, paint, rules, files = {}) {
+        const options = { rules, resolveUrl: (path) => files[path] };
+        const { container, problems } = await loadHeightBlendedAsync(squareGltf(materials, paint ? { COLOR_0: paint } : {}, [RAMP()]), scene, options);
+        expect(problems).to.deep.equal([]);
+        container.addAllToScene();
+        const picture = await render(scene, 48, 48, { clear: [0, 0, 1, 1] });
+        container.dispose();
+        return picture;
+    }
+
+    const MAP = { index: 0 };
+    const mapped = (more) => ({ name: "Cobbles", pbrMetallicRoughness: { baseColorTexture: MAP, metallicFactor: 0.2 }, normalTexture: MAP, ...more });
+    const KEPT = {
+        "a cut-out": { alphaMode: "MASK" },
+        blending: { alphaMode: "BLEND" },
+        emission: { emissiveFactor: [0.5, 0.2, 0], emissiveTexture: MAP },
+        "weak occlusion": { occlusionTexture: { index: 0, strength: 0.4 } },
+    };
+    for (const [feature, more] of Object.entries(KEPT)) {
+        test(`with no paint, a material with ${feature} looks as it did`, async (scene) => {
+            sun(scene);
+            environment(scene);
+            const materials = [mapped(more), MATERIALS[1]];
+            const [before, after] = [await litPicture(scene, materials, null, []), await litPicture(scene, materials, null, SAND_OVER_COBBLES)];
+            expect(percentile(after.differences(before), 0.99)).to.be.below(2);
+        });
+    }
+
+    test("a layer from a material with no occlusion map covers the base's", async (scene) => {
+        environment(scene);
+        const pictures = [];
+        for (const more of [{}, { occlusionTexture: MAP }])
+            pictures.push(await litPicture(scene, [mapped(more), MATERIALS[1]], [1, 0, 0, 1], SAND_OVER_COBBLES));
+        expect(worst(pictures[0].differences(pictures[1]))).to.be.below(1);
+    });
+
+    test("a rule's packed maps replace the material's own", async (scene) => {
+        sun(scene);
+        const files = { "map.png": pngUrl("rgb(200, 90, 230)") };
+        const pictureOf = (base) => litPicture(scene, [mapped(), MATERIALS[1]], null, [{ ...SAND_OVER_COBBLES[0], base }], files);
+        const SAME = [
+            [{ albedoHeight: "map.png" }, { albedo: "map.png" }],
+            [{ normalRoughness: "map.png" }, { normal: "map.png", roughness: 1 }],
+            [{ orm: "map.png" }, { ambientOcclusion: 200 / 255, roughness: 90 / 255, metallic: 230 / 255 }],
+        ];
+        const plain = await pictureOf({});
+        for (const [packed, separate] of SAME) {
+            const picture = await pictureOf(packed);
+            expect(worst(picture.differences(await pictureOf(separate)))).to.be.below(1);
+            expect(worst(picture.differences(plain))).to.be.above(20);
+        }
+    });
+
+    test("an added map is laid on as the material's own are", async (scene) => {
+        sun(scene);
+        const normalTexture = { index: 0, extensions: { KHR_texture_transform: { scale: [3, 2], rotation: 0.3, offset: [0.1, 0.2] } } };
+        const materials = [{ ...MATERIALS[0], normalTexture }, MATERIALS[1]];
+        const again = await litPicture(scene, materials, null, [{ ...SAND_OVER_COBBLES[0], base: { normal: "ramp.png" } }], { "ramp.png": RAMP() });
+        expect(worst(again.differences(await litPicture(scene, materials, null, SAND_OVER_COBBLES)))).to.be.below(1);
+    });
+
     const PROBLEMS = {
+        "a map outside its layer": [{ material: "Sand", height: "low.png", layers: ["Sand"] }, /no option "height"/],
+        "a layer that is null": [{ material: "Sand", layers: [null] }, /layer 1 must be .* not null/],
+        "a colour of two numbers": [{ material: "Sand", layers: [{ tint: [1, 0] }] }, /tint must be a list of 3 numbers/],
         "a rule that matches nothing": [{ material: "Marble", layers: ["Sand"] }, /"Marble" matches no material. There are: Cobbles, Sand/],
         "a layer from no material": [{ material: "Sand", layers: ["Moss"] }, /Material "Sand".*"Moss"/],
         "a missing texture": [{ material: "Sand", layers: [{ height: "gone.png" }] }, /Material "Sand".*"gone.png" could not be loaded/],

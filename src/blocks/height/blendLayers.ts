@@ -1,4 +1,4 @@
-import { add, type Float, max, mix, mul, sub, sum, type Vec } from "../../shader/maths.js";
+import { add, type Float, max, mix, mul, sub, sum, type Value, type Vec } from "../../shader/maths.js";
 import type { Masking } from "./blendModes.js";
 import { BARE, type LayerReader, type Property } from "./layerReader.js";
 
@@ -33,10 +33,13 @@ function heightsOf(readers: readonly LayerReader[], masking: Masking, wanted: re
     return sources.map((source) => heights[source]);
 }
 
-/** A layer's own tint, and those of the layers above it that have no albedo of their own. */
-function tintOf(readers: readonly LayerReader[], masks: Vec, layer: number): Vec {
-    const above = readers.flatMap(({ layer: { tint, albedo } }, i) => (i > layer && tint && !albedo ? [mix(1, tint, masks[i])] : []));
-    return above.reduce((a, b) => mul(a, b), readers[layer].layer.tint ?? BARE.albedo);
+/** A layer's property times its own factor, and those of the layers above it that have no such property of their own. */
+function scaled(readers: readonly LayerReader[], masks: Vec, layer: number, property: Property): Vec {
+    const factors = readers.map((reader, i): Value => {
+        if (i === layer) return reader.factorOf(property);
+        return i > layer && !reader.has(property) ? mix(1, reader.factorOf(property), masks[i]) : 1;
+    });
+    return factors.reduce<Vec>((value, factor) => mul(value, factor), readers[layer].read(property));
 }
 
 /** Sums the wanted properties over the layers. A layer's textures are sampled only where it shows. */
@@ -47,10 +50,7 @@ export function blendLayers(readers: readonly LayerReader[], masking: Masking, w
 
     readers.forEach((reader, i) => {
         const shareOf = (property: Property): Float => sharesOf(masks, masks, supplies(readers, property))[i];
-        const added = (property: Property): Vec => {
-            const value = property === "albedo" ? mul(reader.read(property), tintOf(readers, masks, i)) : reader.read(property);
-            return add(totals[property], mul(value, shareOf(property)));
-        };
+        const added = (property: Property): Vec => add(totals[property], mul(scaled(readers, masks, i, property), shareOf(property)));
         const textured = wanted.filter((property) => reader.imageOf(property));
         for (const property of wanted) if (!textured.includes(property)) totals[property] = added(property);
         if (!textured.length) return;

@@ -36,9 +36,9 @@ const INPUTS = {
     normal: map(color3("A normal map, packed.")),
     normalStrength: float("Scales the normal's slope.", 1),
     roughness: map(float("0 to 1.")),
-    roughnessScale: float("Multiplies the roughness.", 1),
+    roughnessScale: float("Multiplies the roughness, as the tint does the albedo.", 1),
     metallic: map(float("0 to 1.")),
-    metallicScale: float("Multiplies metallic.", 1),
+    metallicScale: float("Multiplies metallic in the same way.", 1),
     specular: map(float("How much a non-metal reflects, as glTF's specular factor: 1 is the usual amount.")),
     ambientOcclusion: map(float("1 in the open.")),
     height: map(float("0 in the cracks, 1 on top.")),
@@ -46,6 +46,7 @@ const INPUTS = {
     uv: optional(vec2("In place of the blend's own uvs.")),
     tiling: orFloat(vec2("Repeats in each unit of uv, or of world space when projected.", [1])),
     slice: float("Which image of the texture arrays.", 0),
+    ambientOcclusionStrength: float("How much of the occlusion is used.", 1),
 };
 
 const channelOf = (property: string): ReturnType<typeof choice<typeof MapChannel>> =>

@@ -1,6 +1,6 @@
 import { Image } from "../../graph/image.js";
 import { anywhereInQuad, when } from "../../shader/control.js";
-import { add, type Float, isVec, mul, normalize, sub, type Vec, xyz } from "../../shader/maths.js";
+import { add, type Float, isVec, mix, mul, normalize, sub, type Value, type Vec, xyz } from "../../shader/maths.js";
 import { withStrength } from "../normals/normalMaps.js";
 import { FROM_ABOVE, type Plane, projectedGradient, triplanar, uvOn } from "../normals/projection.js";
 import { type Frame, intoFrame } from "../normals/tangentFrame.js";
@@ -79,12 +79,22 @@ export class LayerReader {
         const source = this.layer[property];
         if (source === undefined) return BARE[property];
         if (property === "normal") return this.normal(source as Image | Vec);
-        const scale = property === "roughness" ? this.layer.roughnessScale : property === "metallic" ? this.layer.metallicScale : 1;
-        if (!(source instanceof Image)) return mul(isVec(source) ? source : [source], scale);
+        const value = source instanceof Image ? this.sampled(property, source) : isVec(source) ? source : [source];
+        return property === "ambientOcclusion" ? mix(1, value, this.layer.ambientOcclusionStrength) : value;
+    }
+
+    /** What the layer multiplies a property by: its own, or else what lies below. */
+    factorOf(property: Property): Value {
+        const { tint, roughnessScale: roughness, metallicScale: metallic } = this.layer;
+        const factors: Partial<Record<Property, Value>> = { albedo: tint, roughness, metallic };
+        return factors[property] ?? 1;
+    }
+
+    private sampled(property: Exclude<Property, "normal">, source: Image): Vec {
         const texel = this.texels(source)
             .map((one, i) => mul(one, this.planes?.[i].weight ?? 1))
             .reduce((a, b) => add(a, b));
-        return property === "albedo" ? source.toLinear(xyz(texel)) : [mul(texel[this.layer.settings[`${property}Channel`]], scale)];
+        return property === "albedo" ? source.toLinear(xyz(texel)) : [texel[this.layer.settings[`${property}Channel`]]];
     }
 
     private normal(source: Image | Vec): Vec {
