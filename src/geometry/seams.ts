@@ -8,8 +8,10 @@ interface Destination {
     readonly offset: number;
 }
 
-/** Normals that nearly cancel belong to the two sides of a sheet, which should each keep their own. */
-const LEAST_MEAN_SQUARED = 0.1;
+/** Normals that cancel belong to the two sides of a sheet, which should each keep their own. */
+const LEAST_MEAN_SQUARED = 1e-3;
+/** A full mitre would draw a sharp tip out into a spike. */
+const LONGEST_MITRE = Math.sqrt(10);
 
 /**
  * What to add to each vertex's normal (3) and uv (2) so that all the copies of a vertex move together. The shared
@@ -29,7 +31,8 @@ export function closeSeams({ count, positions, normals }: Surface, uvs: ArrayLik
         const copies = sums[at + 3];
         const meanSquared = (sums[at] ** 2 + sums[at + 1] ** 2 + sums[at + 2] ** 2) / copies ** 2;
         if (meanSquared < LEAST_MEAN_SQUARED) continue;
-        for (let i = 0; copies > 1 && i < 3; i++) data[to + i] = sums[at + i] / copies / meanSquared - normals[3 * vertex + i];
+        const mitre = Math.min(1 / meanSquared, LONGEST_MITRE / Math.sqrt(meanSquared));
+        for (let i = 0; copies > 1 && i < 3; i++) data[to + i] = (sums[at + i] / copies) * mitre - normals[3 * vertex + i];
         for (let i = 0; uvs && i < 2; i++) data[to + 3 + i] = uvs[2 * first[vertex] + i] - uvs[2 * vertex + i];
     }
 }

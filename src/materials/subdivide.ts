@@ -1,3 +1,4 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Subdivide } from "@babylonjs/core/Meshes/mesh.vertexData.subdivide.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { Mesh } from "../graph/babylon.js";
@@ -35,6 +36,12 @@ export function subdivideForDisplacement(mesh: Mesh, triangles: number = 50_000)
     const coarse = VertexData.ExtractFromMesh(mesh);
     const fine = Subdivide(coarse, levels, { flatOnly: true });
     for (const kind of DROPPED_KINDS) if (coarse[kind]) fine[kind] = subdividedValues(coarse, coarse[kind], levels);
-    fine.applyToMesh(mesh);
+    // Averaged normals are short, and would displace by less.
+    const normal = new Vector3();
+    for (let at = 0; fine.normals && at < fine.normals.length; at += 3) normal.fromArray(fine.normals, at).normalize().toArray(fine.normals, at);
+    fine.applyToMesh(
+        mesh,
+        mesh.getVerticesDataKinds().some((kind) => mesh.isVertexBufferUpdatable(kind)),
+    );
     mesh.isUnIndexed = false;
 }

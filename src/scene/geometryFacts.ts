@@ -11,7 +11,8 @@ export class GeometryFacts {
 
     static of(geometry: Geometry): GeometryFacts {
         const found = facts.get(geometry) ?? new GeometryFacts(geometry);
-        if (found.indices !== geometry._indices) found.known.clear();
+        // Freeing the cached data empties the indices, and changes nothing that is drawn.
+        if (found.indices !== geometry._indices && geometry._indices.length) found.known.clear();
         found.indices = geometry._indices;
         return found;
     }

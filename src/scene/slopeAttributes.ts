@@ -1,6 +1,7 @@
 /** Hands a vertex shader the fitted slopes that it reads, as extra attributes on each geometry that it draws. */
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { closeSeams } from "../geometry/seams.js";
 import { SlopeFitter } from "../geometry/slopes.js";
 import type { VertexArray } from "../geometry/weld.js";
@@ -34,6 +35,8 @@ function fit(facts: GeometryFacts, attributes: readonly string[], kinds: readonl
     const count = geometry.getTotalVertices();
     const data = new Float32Array(count * stride);
     const [positions, normals] = [facts.read("position"), facts.read("normal")];
+    if (!positions && count)
+        Logger.Error(`Geometry ${JSON.stringify(geometry.id)} needs its vertex data to shade when displaced. Draw it once before clearing the cached data.`);
     if (!positions || !normals) return data;
 
     const indices = geometry.getTotalIndices() ? geometry.getIndices()! : Uint32Array.from({ length: count }, (_, i) => i);

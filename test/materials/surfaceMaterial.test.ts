@@ -1,7 +1,7 @@
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import * as S from "../../src/index.js";
-import { onBackends, setHandedness } from "../harness/backends.js";
+import { onBackends, setHandedness, takeErrors } from "../harness/backends.js";
 import {
     add,
     attribute,
@@ -237,6 +237,40 @@ onBackends("createDisplacementMaterial", (test) => {
         expect(await missBy({})).to.be.below(1.5);
         expect(await missBy({ stage: S.RebuildNormalStage.Pixel })).to.be.below(1.5);
         expect(await missBy({ normal, mode: S.DisplacementMode.Rebuilt })).to.be.above(10);
+    });
+
+    test("a cone's rim stays closed however sharp, with no spike", async (scene) => {
+        for (const height of [2, 0.15]) {
+            const cone = B.MeshBuilder.CreateCylinder("cone", { diameterTop: 0.1, height }, scene);
+            const feeds = { normal: new S.CloseSeamsBlock("seams").sharedNormal, height: value(0.6) };
+            const moved = await perVertex(cone, wire(new S.DisplacementBlock("move"), feeds).output);
+            const first = new Map();
+            vertexData(cone, "position").forEach((rest, i) => {
+                const key = rest.map((x) => Math.round(1e4 * x) + 0).join();
+                expectClose(moved[i], first.get(key) ?? first.set(key, moved[i]).get(key), 1e-5);
+                expect(Math.hypot(...rest.map((x, axis) => moved[i][axis] - x))).to.be.within(0.099, 0.32);
+            });
+            cone.dispose();
+        }
+    });
+
+    test("subdivision keeps normals unit and a mesh updatable", (scene) => {
+        const mesh = B.MeshBuilder.CreateIcoSphere("ico", { subdivisions: 1, flat: false, updatable: true }, scene);
+        S.subdivideForDisplacement(mesh, 320);
+        for (const normal of vertexData(mesh, "normal")) expect(Math.hypot(...normal)).to.be.closeTo(1, 1e-6);
+        expect(mesh.isVertexBufferUpdatable("position")).to.equal(true);
+    });
+
+    test("freeing the cached vertex data keeps the picture, and is named if it comes before the first frame", async (scene) => {
+        sun(scene);
+        const mesh = ball(scene, S.createDisplacementMaterial("relief", scene, { height: pattern(scene), scale: 0.4 }));
+        const before = await render(scene, 64);
+        scene.clearCachedVertexData();
+        expect(worst((await render(scene, 64)).differences(before))).to.equal(0);
+        const late = ball(scene, mesh.material);
+        scene.clearCachedVertexData();
+        late.isReady(true);
+        expect(takeErrors().join()).to.include("needs its vertex data");
     });
 
     test("a hard-edged cube stays closed (case 26)", async (scene) => {
