@@ -5,7 +5,7 @@ import {
 } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { Vec } from "../shader/maths.js";
 import { type Block, type Port, type PortType, TYPES_OF_WIDTH, widthOf } from "./babylon.js";
-import { isA } from "./links.js";
+import { describe, isA } from "./links.js";
 import { type PortDeclaration, vec3, vec4 } from "./ports.js";
 
 /** Gives three components or four, whichever its readers take: Babylon's light blocks insist on four, its mesh gives three. */
@@ -38,6 +38,12 @@ export class FittingOutput extends NodeMaterialConnectionPoint {
 
     override connectTo(input: Port, ignoreConstraints?: boolean): Port {
         if (ignoreConstraints || this.canConnectTo(input)) this.fit(input);
+        else if (this.hasEndpoints && widthOf(input.innerType) === 4 && this.width === 3) {
+            const readers = this.connectedBlocks.map(describe).join(", ");
+            throw new Error(
+                `${describe(this.ownerBlock)}: the output "${this.name}" gives three components to ${readers}, and ${describe(input.ownerBlock)} needs four. Wire that one first, or put a VectorMergerBlock before it.`,
+            );
+        }
         super.connectTo(input, ignoreConstraints);
         // As Babylon does for the mesh's own normal, or the translation would be added. Loading ignores constraints, and keeps what was saved.
         if (this.isDirection && !ignoreConstraints && isA(input.ownerBlock, "TransformBlock")) Object.assign(input.ownerBlock, { complementW: 0 });

@@ -11,6 +11,8 @@ export interface Setting<T = unknown> {
     read(value: unknown): T;
     /** Whatever of the value shapes the shader: when this changes, the material builds again. All of it, by default. */
     shape?(value: T): unknown;
+    /** Hands a clone's value whatever of the original's is not saved. */
+    carry?(original: T, clone: T): void;
     /** The editor's control, and the numbers that stand for values in it. */
     readonly control?: { readonly type: Control; readonly options?: IEditablePropertyOption; readonly values?: readonly T[] };
 }

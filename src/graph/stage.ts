@@ -10,6 +10,9 @@ export class Stage {
     /** How far to step each texture coordinate to see what the mesh sees. The surface sets it, per vertex. */
     meshStep?: (uv: Vec) => Vec;
 
+    /** Each brings the ranges of some of our `uniforms` up to date, between binds. */
+    readonly refreshers: (() => void)[] = [];
+
     static of(state: BuildState): Stage {
         const build = Build.of(state);
         return build.once(state, () => new Stage(build, state));

@@ -2,8 +2,6 @@ import type { Vec } from "../shader/maths.js";
 import { components, Node, type Range } from "../shader/node.js";
 import type { Stage } from "./stage.js";
 
-const refreshersOf = ({ build, state }: Stage): (() => void)[] => build.once(`uniforms in ${state.target}`, () => []);
-
 /** Numbers that `fill` writes at each bind. */
 export function uniforms(stage: Stage, count: number, fill: (values: Float32Array) => void, rangeOf?: (index: number) => Range | undefined): Vec {
     const { build, state } = stage;
@@ -20,7 +18,7 @@ export function uniforms(stage: Stage, count: number, fill: (values: Float32Arra
         });
         return isWgsl ? `uniforms.${name}` : name;
     };
-    refreshersOf(stage).push(() => fill(values));
+    stage.refreshers.push(() => fill(values));
     const rangeAt = (i: number): Range => rangeOf?.(i) ?? [values[i], values[i]];
     const [array] = stage.lazy(1, declare);
     return Array.from({ length: rows }, (_, row) => {
@@ -29,9 +27,4 @@ export function uniforms(stage: Stage, count: number, fill: (values: Float32Arra
         const whole = new Node({ print: (printer, [name]) => (width < 4 ? `${name}[${row}]` : printer.declare(4, `${name}[${row}]`)) }, [array]);
         return components(whole, 4, (i) => rangeAt(4 * row + i)).slice(0, width);
     }).flat();
-}
-
-/** Brings the ranges of all a stage's `uniforms` up to date, between binds. */
-export function refreshUniforms(stage: Stage): void {
-    for (const refresh of refreshersOf(stage)) refresh();
 }

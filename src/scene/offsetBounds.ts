@@ -6,7 +6,6 @@ import { Lifter } from "../graph/derive/lifter.js";
 import { blocksOf, feedOf, isA } from "../graph/links.js";
 import { finalPosition, isInWorldSpace, isWorldMatrix, matrixOf, transformsTo } from "../graph/space.js";
 import { Stage } from "../graph/stage.js";
-import { refreshUniforms } from "../graph/uniforms.js";
 import { type Vec, xyz } from "../shader/maths.js";
 import type { Node, Range } from "../shader/node.js";
 import { Bounds, difference } from "../shader/range.js";
@@ -76,7 +75,7 @@ export class OffsetBounds {
         }
         if (this.given) return;
 
-        refreshUniforms(this.stage);
+        for (const refresh of this.stage.refreshers) refresh();
         let hasChanged = false;
         for (let i = 0; i < this.uniforms.length; i++) {
             const range = this.uniforms[i].traits.range!();

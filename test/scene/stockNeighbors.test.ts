@@ -74,6 +74,20 @@ onBackends("a displaced material in a scene", (test) => {
         expect(mesh.subMeshes[0]._getDrawWrapper(depth.getDepthMap().renderPassId).effect.defines).not.contain("SURFACE_PASS");
     });
 
+    test("keeps a clone's waves in step with the original's", async (scene) => {
+        const waves = Object.assign(new S.WaveSet(), { time: 12, isRunning: true });
+        const clone = (await built(S.createSurfaceMaterial("sea", scene, S.oceanWaves(waves)))).clone("copy");
+        expect((await built(clone)).getBlockByName("Waves").waves)
+            .to.include({ time: 12, isRunning: true })
+            .and.not.equal(waves);
+    });
+
+    test("names the reader that has fixed a normal at three components", () => {
+        const { normal } = wire(new S.RebuildNormalBlock("rebuild"), { position: attribute("position") });
+        block("Normalize", [normal]);
+        expect(() => normal.connectTo(new B.LightBlock("lamp").worldNormal)).to.throw(/"rebuild".*three components to NormalizeBlock.*"lamp" needs four/);
+    });
+
     test("runs its waves on after the scene that first drew them is put aside", async (scene) => {
         const [waves, first] = [new S.WaveSet(), new B.Scene(scene.getEngine())];
         new B.FreeCamera("camera", B.Vector3.Zero(), first);

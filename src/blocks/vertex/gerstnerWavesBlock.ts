@@ -16,6 +16,7 @@ const waves: Setting<WaveSet> = {
     initial: () => new WaveSet(),
     read: (value) => (value instanceof WaveSet ? value : WaveSet.Parse((value ?? {}) as SavedWaveSet)),
     shape: (set) => set.waves.length,
+    carry: (original, clone) => clone.isRunning && Object.assign(clone, { time: original.time, isRunning: true }),
 };
 
 export class GerstnerWavesBlock extends defineBlock({
