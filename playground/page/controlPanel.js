@@ -13,18 +13,27 @@ function linkedValue(text, { value, range, options = [true, false] }) {
     return numbers && value.map((_, i) => numbers.slice(2 * i, 2 * i + 2)).sort(([a], [b]) => a - b);
 }
 
-/** Shows a scene's controls, set as the address says, and keeps the address up to date. */
-export function showControls(container, controls, redraw) {
-    const gui = new GUI({ container, title: "Controls" });
+/** Sets a scene's controls as the address says. */
+export function applyLinked(controls) {
     for (const [key, control] of Object.entries(controls)) {
         const linked = linkedValue(read(key), control);
-        const value = linked ?? control.value;
-        const finish = (now) => write({ [key]: textOf(now) === textOf(control.value) ? null : textOf(now) });
+        if (linked !== undefined) control.change(linked);
+    }
+}
+
+/** Shows a scene's controls, and keeps the address up to date. `onSet` is called when one is let go. */
+export function showControls(container, controls, redraw, onSet) {
+    const gui = new GUI({ container, title: "Controls" });
+    for (const [key, control] of Object.entries(controls)) {
+        const value = linkedValue(read(key), control) ?? control.value;
+        function finish(now) {
+            write({ [key]: textOf(now) === textOf(control.value) ? null : textOf(now) });
+            onSet();
+        }
         function change(now) {
             control.change(now);
             redraw();
         }
-        if (linked !== undefined) change(linked);
         if (Array.isArray(value)) addCurveControl(gui.$children, titleOf(key), value, { change, finish });
         else
             gui.add({ value }, "value", ...(control.range ?? [control.options]))

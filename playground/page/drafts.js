@@ -19,10 +19,10 @@ const allOf = (sceneId) => IDBKeyRange.bound([sceneId], [sceneId, []]);
 export const saveDraft = (sceneId, name, material) => transact("readwrite", (store) => store.put(JSON.stringify(material.serialize()), [sceneId, name]));
 export const discardDrafts = (sceneId) => transact("readwrite", (store) => store.delete(allOf(sceneId)));
 
-/** Takes materials by name. Gives how many drafts there were, and what was wrong with any of them. */
+/** Takes materials by name. Gives how many drafts there were, the names of those restored, and what was wrong with any of them. */
 export async function restoreDrafts(sceneId, materials) {
     const keys = await transact("readonly", (store) => store.getAllKeys(allOf(sceneId)));
-    const problems = [];
+    const [problems, restored] = [[], new Set()];
     for (const [, name] of keys.filter((key) => materials.has(key[1]))) {
         const material = materials.get(name);
         try {
@@ -31,7 +31,8 @@ export async function restoreDrafts(sceneId, materials) {
             problems.push(`Your edits to “${name}” were not restored: ${error.message}`);
             continue;
         }
+        restored.add(name);
         await build(material).catch((error) => problems.push(`Your edits to “${name}” are back, but do not build yet: ${error.message}`));
     }
-    return { count: keys.length, problems };
+    return { count: keys.length, restored, problems };
 }

@@ -2,7 +2,7 @@
 import hljs from "highlight.js/lib/core";
 import javascript from "highlight.js/lib/languages/javascript";
 import { followCamera, read, write } from "./address.js";
-import { showControls } from "./controlPanel.js";
+import { applyLinked, showControls } from "./controlPanel.js";
 import { prepareEditing } from "./editing.js";
 import { tell } from "./notice.js";
 import { createEngine, play, whenReady } from "./player.js";
@@ -63,12 +63,14 @@ async function run() {
     const { createScene } = await import(new URL(`snippets/${id}.js`, location.href).href);
     const scene = await createScene();
     followCamera(scene.activeCamera);
+    // Drafts are restored after this, since they hold what the controls did and the edits made since.
+    applyLinked(scene.metadata.controls);
 
     await progress("Compiling shaders", 0.5);
     await whenReady(scene, (share) => progress("Compiling shaders", 0.5 + share / 2));
-    const offerEditor = await prepareEditing(id, scene);
+    const { offerEditor, updateDrafts } = await prepareEditing(id, scene);
     const redraw = play(scene, element("pause"), element("frame-time"));
-    showControls(element("controls"), scene.metadata.controls, redraw);
+    showControls(element("controls"), scene.metadata.controls, redraw, updateDrafts);
     scene.metadata.tell = (text, isError) => {
         tell(text, isError);
         redraw();

@@ -85,7 +85,7 @@ function createGround(scene) {
 export const createScene = async function () {
     const view = { target: [0, hill(0, 0) + 1.1, 0], beta: 1.36, radius: 7, fov: 0.6 };
     const { scene, castShadows } = await createOutdoors({ ...view, sun: [-0.8, 0.75, -0.2], haze: [8, 70] });
-    const green = paintTexture("Blade", scene, 1, 64, (_, y) =>
+    const green = paintTexture("Blade", scene, 64, 64, (_, y) =>
         mixColors([0.13, 0.27, 0.06], [0.72, 0.8, 0.3], y / 63),
     );
     const blades = drawTexture("Blades", scene, 256, 256, drawBlades);

@@ -105,7 +105,7 @@ export const createScene = async function () {
         const layered = new Map(
             plainMaterials.map((material) => [
                 material,
-                toNodeMaterial(material, heightBlend({ base: { height }, layers })),
+                toNodeMaterial(material, heightBlend({ base: { height }, layers }), { drop: true }),
             ]),
         );
         for (const mesh of container.meshes.filter((each) => each.geometry && !each.isAnInstance)) {

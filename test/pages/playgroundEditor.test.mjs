@@ -53,6 +53,29 @@ describe("Open in editor", () => {
         });
     }
 
+    site.it("keeps the later of an edit and a control over a reload", async (page) => {
+        const waves = () => page.evaluate(() => globalThis.engine.scenes[0].metadata.material.getBlockByName("Waves").waves.waves.length);
+        await site.open(page, "scene=ocean&wind=5&editor=Ocean");
+        await whenEditing(page);
+        await page.getByTitle("Remove this wave").first().dispatchEvent("click");
+        await page.locator("#graph-canvas").click({ position: { x: 5, y: 5 }, force: true });
+        await page.getByText("Discard edits").waitFor();
+        await reload(page, () => page.getByText("Close editor").click());
+        expect(await waves()).to.equal(19);
+
+        const wind = page.locator("#controls .lil-controller", { hasText: "Wind" }).locator("input");
+        await wind.fill("3");
+        await wind.press("Enter");
+        await page.waitForURL(/wind=3/);
+        await reload(page, () =>
+            page
+                .getByText("Open in editor")
+                .click()
+                .then(() => page.getByText("Close editor").click()),
+        );
+        expect(await waves()).to.equal(20);
+    });
+
     site.it(
         "refuses a damaged or newer file or draft, and loads a good one",
         async (page) => {
