@@ -29,7 +29,8 @@ export class Files {
 
     /** It is laid on the mesh as `like` is. */
     texture(path: string, like?: Texture): Promise<Texture> {
-        const placement = like && Object.fromEntries(PLACEMENT.map((key) => [key, like[key]]));
+        const isPlaced = like && (like.coordinatesIndex || !like.getTextureMatrix().isIdentityAs3x2());
+        const placement = isPlaced ? Object.fromEntries(PLACEMENT.map((key) => [key, like[key]])) : {};
         const key = JSON.stringify([path, placement]);
         const load = (loaded: (texture: Texture) => void, failed: (error: Error) => void): void => {
             const onError = (): void => failed(new Error(`the texture ${JSON.stringify(path)} could not be loaded.`));
@@ -64,7 +65,7 @@ function fromMaterial(material: PBRMaterial): LayerOptions {
         normal: bumpTexture ?? "flat",
         normalStrength: unlessOne(bumpTexture?.level ?? 1),
         ambientOcclusion: ambientTexture ?? 1,
-        ambientOcclusionStrength: unlessOne(material.ambientTextureStrength),
+        occlusionStrength: unlessOne(material.ambientTextureStrength),
         ...(metallicTexture ? { roughness: metallicTexture, roughnessChannel: MapChannel.Green, roughnessScale: unlessOne(roughness) } : { roughness }),
         ...(metallicTexture && metallic ? { metallic: metallicTexture, metallicChannel: MapChannel.Blue, metallicScale: unlessOne(metallic) } : { metallic }),
     };

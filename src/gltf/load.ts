@@ -37,9 +37,12 @@ async function blendFor(original: PBRMaterial, rule: HeightBlendRule, originals:
     const blend = heightBlend({ base, layers, mode: modeOf(rule), srgbPaint: rule.srgbPaint, transition: rule.transition });
     const lost = lostFeatures(original);
     if (lost.length) Logger.Warn(`Material ${JSON.stringify(original.name)} loses these as a height blend: ${lost.join(", ")}.`);
-    // Layers turn their own normal maps upright, so the original's flags and frame do not apply.
-    const upright = { options: { invertX: null, invertY: null, frameTextures: undefined } };
-    return toNodeMaterial(original, [upright, blend, ...listOf(sockets)], { drop: true });
+    // Layers turn their own normal maps upright, so the original's flags and frame do not apply to those.
+    const isMapped = [base, ...layers].some(({ normal, normalRoughness }) => (normal ?? "flat") !== "flat" || normalRoughness);
+    const clearCoatNormal = original.clearCoat.bumpTexture;
+    // A clear coat's map reads the flags, and the loader has then set them as automatic ones would be.
+    const options = isMapped ? { frameTextures: { clearCoatNormal }, ...(!clearCoatNormal && { invertX: null, invertY: null }) } : {};
+    return toNodeMaterial(original, [{ options }, blend, ...listOf(sockets)], { drop: true });
 }
 
 function swap(container: AssetContainer, swaps: Map<PBRMaterial, NodeMaterial>): void {

@@ -8,6 +8,9 @@ import { poseBlock } from "./space.js";
 import type { Stage } from "./stage.js";
 import { attribute, systemValue } from "./wiring.js";
 
+/** Defined where each triangle's own normal stands in for missing ones. */
+export const FLAT_SHADED = "SURFACE_FLAT";
+
 const FLAG: Range = [0, 1];
 
 /** 1 where the name is defined, else 0. The compiler drops the side not taken. */

@@ -26,7 +26,7 @@ export interface LayerOptions extends Partial<LayerSettings> {
     metallicScale?: Source<number>;
     specular?: Source<number>;
     ambientOcclusion?: Source<number>;
-    ambientOcclusionStrength?: Source<number>;
+    occlusionStrength?: Source<number>;
     height?: Source<number>;
     sharpness?: Source<number>;
     uv?: Source<never>;

@@ -5,7 +5,7 @@ import type { AbstractMesh, Mesh, Scene } from "../graph/babylon.js";
 import type { Build } from "../graph/build.js";
 import { GrownBounds } from "./grownBounds.js";
 import { OffsetBounds } from "./offsetBounds.js";
-import { choosePerPart, materialOf, partsOf, stopChoosingPerPart } from "./partMaterials.js";
+import { materialOf, PartLender, partsOf } from "./partMaterials.js";
 import { depthPass, layerPass, type Pass, PICKING_PASS } from "./passes.js";
 import { provideSlopes } from "./slopeAttributes.js";
 
@@ -20,7 +20,8 @@ export class Follower {
     private readonly meshes = new Map<AbstractMesh, { bounds: GrownBounds; material: Material; frame: number }>();
     /** The passes that draw a mesh with a material of their own unless they are given one. */
     private readonly substitutable = new Set<number>();
-    private observer?: { remove(): void };
+    private readonly lenders = new Map<AbstractMesh, PartLender>();
+    private observers?: { remove(): void }[];
     private frame = -1;
 
     static of(scene: Scene): Follower {
@@ -32,15 +33,18 @@ export class Follower {
 
     add(build: Build): void {
         this.builds.set(build.material, build);
-        this.observer ??= this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.update());
+        this.observers ??= [
+            this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.update()),
+            this.scene.onAfterRenderObservable.add(() => this.lenders.forEach((lender) => lender.takeBack())),
+        ];
         // First, since the build's end forgets the meshes.
         const disposal = build.material.onDisposeObservable.add(() => this.takeOffMeshes(build.material), undefined, true);
         build.onEnd(() => {
             disposal.remove();
             this.builds.delete(build.material);
             if (this.builds.size) return;
-            this.observer?.remove();
-            this.observer = undefined;
+            for (const observer of this.observers ?? []) observer.remove();
+            this.observers = undefined;
             for (const mesh of this.meshes.keys()) this.release(mesh);
         });
     }
@@ -116,19 +120,24 @@ export class Follower {
         if (material.isFrozen) provideSlopes(build, mesh);
         if (!this.substitutable.size) return;
         if (partsOf(mesh.material)) return this.followParts(mesh);
+        this.stopLending(mesh);
         for (const id of this.substitutable) {
             if (!mesh.getMaterialForRenderPass(id) && !this.passes.get(id)!.leavesAlone?.(mesh)) mesh.setMaterialForRenderPass(id, material);
         }
     }
 
     private followParts(mesh: AbstractMesh): void {
-        choosePerPart(mesh, (id, part) => {
-            const given = mesh.getMaterialForRenderPass(id);
-            if (!this.substitutable.has(id) || (given && !partsOf(mesh.material)?.includes(given))) return;
-            // Not through setMaterialForRenderPass, which would drop the other parts' shaders.
-            (mesh._internalAbstractMeshDataInfo._materialForRenderPass ??= [])[id] =
-                this.follows(part) && !this.passes.get(id)!.leavesAlone?.(mesh) ? part! : undefined;
-        });
+        const wants = (id: number, part: Material): boolean => this.substitutable.has(id) && this.follows(part) && !this.passes.get(id)!.leavesAlone?.(mesh);
+        if (!this.lenders.has(mesh)) {
+            this.takeOutOfPasses(mesh, this.meshes.get(mesh)!.material);
+            this.lenders.set(mesh, new PartLender(mesh, wants));
+        }
+        this.lenders.get(mesh)!.attach();
+    }
+
+    private stopLending(mesh: AbstractMesh): void {
+        this.lenders.get(mesh)?.detach();
+        this.lenders.delete(mesh);
     }
 
     private releaseIfGone({ frame, material }: { frame: number; material: Material }, mesh: AbstractMesh): void {
@@ -138,13 +147,14 @@ export class Follower {
     private release(mesh: AbstractMesh): void {
         const followed = this.meshes.get(mesh);
         this.meshes.delete(mesh);
+        this.stopLending(mesh);
         if (!followed || mesh.isDisposed()) return;
         followed.bounds.restore();
-        stopChoosingPerPart(mesh);
-        for (const id of this.substitutable) {
-            const given = mesh.getMaterialForRenderPass(id) ?? null;
-            if (given === followed.material || this.follows(given)) mesh.setMaterialForRenderPass(id, undefined);
-        }
+        this.takeOutOfPasses(mesh, followed.material);
+    }
+
+    private takeOutOfPasses(mesh: AbstractMesh, material: Material): void {
+        for (const id of this.substitutable) if (mesh.getMaterialForRenderPass(id) === material) mesh.setMaterialForRenderPass(id, undefined);
         // That also struck the mesh from the material's own list.
         if (mesh.material?.meshMap) mesh.material.meshMap[mesh.uniqueId] = mesh;
     }

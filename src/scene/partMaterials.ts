@@ -9,19 +9,44 @@ export const materialOf = (mesh: AbstractMesh): Material | null =>
 export const partsOf = (material: Material | null): (Material | null)[] | undefined => (material as MultiMaterial | null)?.subMaterials;
 
 /**
- * A pass takes one material for a whole mesh. Each asks a sub-mesh for its material just before it draws that,
- * so there `choose` is asked what the pass should have for this part.
+ * A pass takes one material for a whole mesh. Each asks a sub-mesh for its material just before it draws that, so
+ * there the pass is lent the part's own material, if `wants` says so.
  */
-export function choosePerPart(mesh: AbstractMesh, choose: (passId: number, part: Material | null) => void): void {
-    for (const subMesh of mesh.subMeshes) {
-        if (Object.hasOwn(subMesh, "getMaterial")) continue;
-        subMesh.getMaterial = (useDefault, passId = mesh.getEngine().currentRenderPassId): Material | null => {
-            choose(passId, partsOf(mesh.material)?.[subMesh.materialIndex] ?? null);
-            return SubMesh.prototype.getMaterial.call(subMesh, useDefault, passId);
-        };
-    }
-}
+export class PartLender {
+    private readonly lent = new Set<number>();
 
-export function stopChoosingPerPart(mesh: AbstractMesh): void {
-    for (const subMesh of mesh.subMeshes ?? []) Reflect.deleteProperty(subMesh, "getMaterial");
+    constructor(
+        private readonly mesh: AbstractMesh,
+        private readonly wants: (passId: number, part: Material) => boolean,
+    ) {}
+
+    /** Call it again for new sub-meshes. */
+    attach(): void {
+        for (const subMesh of this.mesh.subMeshes) {
+            if (Object.hasOwn(subMesh, "getMaterial")) continue;
+            subMesh.getMaterial = (useDefault, passId = this.mesh.getEngine().currentRenderPassId): Material | null => {
+                this.lend(passId, partsOf(this.mesh.material)?.[subMesh.materialIndex]);
+                return SubMesh.prototype.getMaterial.call(subMesh, useDefault, passId);
+            };
+        }
+    }
+
+    /** Between frames, so that a part that is replaced or disposed is not left with a pass. */
+    takeBack(): void {
+        for (const passId of this.lent) this.lend(passId);
+    }
+
+    detach(): void {
+        this.takeBack();
+        for (const subMesh of this.mesh.subMeshes ?? []) Reflect.deleteProperty(subMesh, "getMaterial");
+    }
+
+    /** Not through setMaterialForRenderPass, which would drop the other parts' shaders. */
+    private lend(passId: number, part?: Material | null): void {
+        const given = (this.mesh._internalAbstractMeshDataInfo._materialForRenderPass ??= []);
+        if (this.lent.delete(passId)) given[passId] = undefined;
+        if (given[passId] || !part || !this.wants(passId, part)) return;
+        given[passId] = part;
+        this.lent.add(passId);
+    }
 }

@@ -101,6 +101,9 @@ onBackends("loadHeightBlendedAsync", (test) => {
         "a cut-out": { alphaMode: "MASK" },
         blending: { alphaMode: "BLEND" },
         emission: { emissiveFactor: [0.5, 0.2, 0], emissiveTexture: MAP },
+        anisotropy: { normalTexture: undefined, extensions: { KHR_materials_anisotropy: { anisotropyStrength: 0.9, anisotropyRotation: 0.7 } } },
+        "anisotropy and a normal map": { extensions: { KHR_materials_anisotropy: { anisotropyStrength: 0.9, anisotropyRotation: 0.7 } } },
+        "a mapped clear coat": { extensions: { KHR_materials_clearcoat: { clearcoatFactor: 1, clearcoatRoughnessFactor: 0.3, clearcoatNormalTexture: MAP } } },
         "weak occlusion": { occlusionTexture: { index: 0, strength: 0.4 } },
     };
     for (const [feature, more] of Object.entries(KEPT)) {
@@ -136,6 +139,12 @@ onBackends("loadHeightBlendedAsync", (test) => {
             expect(worst(picture.differences(await pictureOf(separate)))).to.be.below(1);
             expect(worst(picture.differences(plain))).to.be.above(20);
         }
+    });
+
+    test("a file that two layers name takes one sampler", async (scene) => {
+        const rules = [{ material: "Sand", base: { height: "low.png" }, layers: [{ from: "Cobbles", roughness: "low.png" }] }];
+        const { container } = await load(scene, {}, { rules });
+        expect(container.textures.length).to.equal(2);
     });
 
     test("an added map is laid on as the material's own are", async (scene) => {

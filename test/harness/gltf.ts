@@ -21,7 +21,7 @@ export function squareGltf(materials, colorSets = {}, images = []) {
     const { indices, ...attributes } = Object.fromEntries(Object.keys(arrays).map((name, i) => [name, i]));
     const json = {
         asset: { version: "2.0" },
-        extensionsUsed: ["KHR_texture_transform"],
+        extensionsUsed: ["KHR_texture_transform", "KHR_materials_anisotropy", "KHR_materials_clearcoat"],
         scene: 0,
         scenes: [{ nodes: [0] }],
         nodes: [{ mesh: 0, name: "square", rotation: [0, 1, 0, 0] }],

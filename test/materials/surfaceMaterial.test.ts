@@ -137,6 +137,17 @@ onBackends("toNodeMaterial", (test) => {
 });
 
 onBackends("The common graph", (test) => {
+    test("a moved mesh with no normals is shaded flat, per vertex and per pixel alike", async (scene) => {
+        const mesh = B.MeshBuilder.CreateSphere("ball", { diameter: 3, segments: 4 }, scene).convertToFlatShadedMesh();
+        mesh.material = S.createSurfaceMaterial("plain", scene);
+        const flat = await shadingNormals(scene, mesh.material);
+        mesh.removeVerticesData("normal");
+        for (const stage of [S.RebuildNormalStage.Vertex, S.RebuildNormalStage.Pixel]) {
+            mesh.material = S.createSurfaceMaterial("moved", scene, { position: (position) => add(position, [0, 0, 0]), options: { stage } });
+            expect(worst((await shadingNormals(scene, mesh.material)).differences(flat))).to.be.below(1);
+        }
+    });
+
     test("a normal map does not tilt a mesh whose uvs are missing or all alike", async (scene) => {
         const mesh = ball(scene, S.createSurfaceMaterial("plain", scene));
         const plain = await shadingNormals(scene, mesh.material);

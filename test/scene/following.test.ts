@@ -275,6 +275,25 @@ onBackends("Other passes of displaced meshes", (test) => {
         return expectSameInPass(scene, () => renderer.getDepthMap(), withStillPart);
     });
 
+    test("a part that is replaced and disposed leaves the depth pass", async (scene) => {
+        const map = scene.enableDepthRenderer(undefined, false, true).getDepthMap();
+        const mesh = withStillPart(boxAtRight(scene, true));
+        const { subMaterials } = mesh.material;
+        const still = subMaterials[1];
+        const depths = async () => {
+            await settle(scene);
+            await pause(200);
+            await settle(scene);
+            return Array.from(await readTarget(map));
+        };
+        const before = await depths();
+        const moved = (subMaterials[1] = shiftedMaterial(scene, [0, 1, 0]));
+        expect(await depths()).not.to.deep.equal(before);
+        subMaterials[1] = still;
+        moved.dispose();
+        expect(await depths()).to.deep.equal(before);
+    });
+
     test("a highlight follows the displaced part of a MultiMaterial, and leaves the other", (scene) => {
         const layer = new B.HighlightLayer("highlight", scene, { mainTextureFixedSize: 64 });
         return expectSameInPass(

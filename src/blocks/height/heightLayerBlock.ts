@@ -46,7 +46,7 @@ const INPUTS = {
     uv: optional(vec2("In place of the blend's own uvs.")),
     tiling: orFloat(vec2("Repeats in each unit of uv, or of world space when projected.", [1])),
     slice: float("Which image of the texture arrays.", 0),
-    ambientOcclusionStrength: float("How much of the occlusion is used.", 1),
+    occlusionStrength: float("How much of the occlusion is used.", 1),
 };
 
 const channelOf = (property: string): ReturnType<typeof choice<typeof MapChannel>> =>

@@ -80,7 +80,7 @@ export class LayerReader {
         if (source === undefined) return BARE[property];
         if (property === "normal") return this.normal(source as Image | Vec);
         const value = source instanceof Image ? this.sampled(property, source) : isVec(source) ? source : [source];
-        return property === "ambientOcclusion" ? mix(1, value, this.layer.ambientOcclusionStrength) : value;
+        return property === "ambientOcclusion" ? mix(1, value, this.layer.occlusionStrength) : value;
     }
 
     /** What the layer multiplies a property by: its own, or else what lies below. */

@@ -1,6 +1,6 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { direction } from "../../graph/fittingOutput.js";
-import { defined, facing } from "../../graph/meshValues.js";
+import { defined, facing, FLAT_SHADED } from "../../graph/meshValues.js";
 import { owesFrameToPbr, shareFrameWithPbr } from "../../graph/pbrFrame.js";
 import { color3, float } from "../../graph/ports.js";
 import { flag } from "../../graph/settings.js";
@@ -25,7 +25,7 @@ export class ApplyNormalMapBlock extends defineBlock({
         const strength = mul(inputs.strength, followsUv ? defined(stage, "UV1") : 1);
         const normal = normalizeOr(combine(frame, mul(unpackNormal(inputs.normalMap), [strength, strength, 1])), frame[2]);
         // A flat normal, which stands in for missing ones, already faces the camera.
-        const output = mul(normal, block.twoSided ? select(defined(stage, "NORMAL"), facing(stage), 1) : 1);
+        const output = mul(normal, block.twoSided ? select(defined(stage, FLAT_SHADED), 1, facing(stage)) : 1);
         return { output: owesFrame ? shareFrameWithPbr(frame, stage, output) : output };
     },
 }) {}
