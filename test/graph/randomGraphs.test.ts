@@ -1,4 +1,7 @@
-/** Seeded random graphs of stock blocks and ours. `RANDOM_GRAPHS=2000 npm run test:gpu` tries more. */
+/**
+ * Seeded random graphs of stock blocks and ours. `RANDOM_GRAPHS=2000 npm run test:gpu` tries more.
+ * A long chain of sines can then pass the bound on position, as the software renderer's sine is itself 1.9e-4 off.
+ */
 import { expect } from "chai";
 import * as S from "../../src/index.js";
 import { onBackends } from "../harness/backends.js";
