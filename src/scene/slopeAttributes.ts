@@ -46,7 +46,7 @@ function fit(facts: GeometryFacts, attributes: readonly string[], kinds: readonl
         const array = facts.read(attribute);
         return array ? { ...widened(array, shaderWidth(attribute)), offset: offsetOf(attribute) } : [];
     });
-    new SlopeFitter(surface, data, stride).fit(wanted, offsetOf(SPACING));
+    if (wanted.length || attributes.includes(SPACING)) new SlopeFitter(surface, data, stride).fit(wanted, offsetOf(SPACING));
     if (attributes.includes(SEAMS)) closeSeams(surface, facts.read("uv")?.values, { data, stride, offset: offsetOf(SEAMS) });
     return data;
 }
