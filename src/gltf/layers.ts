@@ -7,15 +7,10 @@ import { Tools } from "@babylonjs/core/Misc/tools.pure.js";
 import { LayerProjection, MapChannel, PaintChannel } from "../blocks/height/heightLayerBlock.js";
 import { type CurvePreset, RemapCurve } from "../blocks/height/remapCurve.js";
 import type { Scene } from "../graph/babylon.js";
-import type { LayerOptions } from "../materials/heightBlend.js";
+import { type LayerOptions, unpacked } from "../materials/heightBlend.js";
 import { type LayerRule, memberOf } from "./rules.js";
 
 const PLACEMENT = ["uScale", "vScale", "uOffset", "vOffset", "wAng", "uRotationCenter", "vRotationCenter", "coordinatesIndex"] as const;
-const PACKED: Partial<Record<string, string[]>> = {
-    orm: ["ambientOcclusion", "roughness", "metallic"],
-    albedoHeight: ["albedo"],
-    normalRoughness: ["normal", "roughness"],
-};
 
 /** Loads the files that rules name, each once. */
 export class Files {
@@ -90,7 +85,7 @@ export async function layerOptions({ from, ...rule }: LayerRule, materials: read
     if (from !== undefined && !source) throw new Error(`it has a layer from ${JSON.stringify(from)}, and the glTF has no such material.`);
     const inherited: Record<string, unknown> = { ...(source && fromMaterial(source)) };
     // A property that the rule gives again does not keep the material's channel or factor.
-    for (const key of Object.keys(rule).flatMap((given) => PACKED[given] ?? given))
+    for (const key of Object.keys({ ...rule, ...unpacked(rule as LayerOptions) }))
         for (const suffix of ["", "Channel", "Scale"]) delete inherited[key + suffix];
     const like = (source?.albedoTexture ?? source?.bumpTexture ?? source?.metallicTexture ?? undefined) as Texture | undefined;
     const given = await Promise.all(Object.entries(rule).map(async ([key, value]) => [key, await optionOf(key, value, files, like)] as const));

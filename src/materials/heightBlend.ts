@@ -2,7 +2,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import type { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { HeightBlendMode } from "../blocks/height/blendModes.js";
 import { HeightBlendBlock } from "../blocks/height/heightBlendBlock.js";
-import { HeightLayerBlock, type LayerInput, type LayerSettings, MapChannel, readsWorldSpace } from "../blocks/height/heightLayerBlock.js";
+import { FACTORS, HeightLayerBlock, type LayerInput, type LayerSettings, MapChannel, readsWorldSpace } from "../blocks/height/heightLayerBlock.js";
 import { checkSamplerBudget } from "../blocks/height/samplerBudget.js";
 import { FLAT_TEXEL } from "../blocks/normals/normalMaps.js";
 import { MapContent } from "../blocks/normals/sampleMapBlock.js";
@@ -53,10 +53,10 @@ export interface HeightBlendOptions {
 }
 
 const PROPERTIES = ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion"] as const;
-const FACTORS: Partial<Record<string, keyof LayerOptions>> = { albedo: "tint", roughness: "roughnessScale", metallic: "metallicScale" };
 const { inputs: LAYER_INPUTS, settings: LAYER_SETTINGS } = HeightLayerBlock.declaration;
 
-function unpacked({ orm, albedoHeight, normalRoughness, ...layer }: LayerOptions): LayerOptions {
+/** A layer with its packed maps spelled out as the properties that they hold. */
+export function unpacked({ orm, albedoHeight, normalRoughness, ...layer }: LayerOptions): LayerOptions {
     const given = Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== undefined));
     return {
         ...(orm && {

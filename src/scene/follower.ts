@@ -127,8 +127,9 @@ export class Follower {
     }
 
     private followParts(mesh: AbstractMesh): void {
-        const wants = (id: number, part: Material): boolean => this.substitutable.has(id) && this.follows(part) && !this.passes.get(id)!.leavesAlone?.(mesh);
         if (!this.lenders.has(mesh)) {
+            const wants = (id: number, part: Material): boolean =>
+                this.substitutable.has(id) && this.follows(part) && !this.passes.get(id)!.leavesAlone?.(mesh);
             this.takeOutOfPasses(mesh, this.meshes.get(mesh)!.material);
             this.lenders.set(mesh, new PartLender(mesh, wants));
         }

@@ -49,18 +49,16 @@ onBackends("Stock blocks", (test, backend) => {
             const at = (dx, dz) => heightOf(use, add(attribute("position"), value([dx, 0, dz])));
             const differences = block("VectorMerger", { x: at(STEP, 0), y: at(-STEP, 0), z: at(0, STEP), w: at(0, -STEP) }).xyzw;
             const expected = (await perVertex(ground, differences)).map(([east, west, north, south]) => [west - east, 2 * STEP, south - north]);
+            const expectNormals = (normals, where) => {
+                const errors = expected.map((normal, i) => degrees(normals[i], normal));
+                expect(percentile(errors, 0.95), where).to.be.below(0.1);
+            };
             const rebuilt = (stage) =>
                 wire(Object.assign(new S.RebuildNormalBlock("rebuild"), { stage }), {
                     position: lifted(attribute("position"), heightOf(use, attribute("position"))),
                 }).normal;
             const perVertexNormals = await perVertex(ground, rebuilt(S.RebuildNormalStage.Vertex));
-            expect(
-                percentile(
-                    expected.map((normal, i) => degrees(perVertexNormals[i], normal)),
-                    0.95,
-                ),
-                "per vertex",
-            ).to.be.below(0.1);
+            expectNormals(perVertexNormals, "per vertex");
 
             // Per pixel nothing of Babylon's code is reused. Each pixel's centre is put on a vertex.
             const { x, z } = split(mul(attribute("position"), (size - 1) / size));
@@ -68,13 +66,7 @@ onBackends("Stock blocks", (test, backend) => {
             const quad = B.MeshBuilder.CreateGround("quad", { width: (2 * size) / (size - 1), height: (2 * size) / (size - 1) }, scene);
             quad.material = showing(scene, rebuilt(S.RebuildNormalStage.Pixel), block("VectorMerger", { x, y: mul(z, -1), z: 0.5, w: 1 }).xyzw);
             const { pixels } = await render(scene, size);
-            expect(
-                percentile(
-                    expected.map((normal, i) => degrees(pixels[i], normal)),
-                    0.95,
-                ),
-                "per pixel",
-            ).to.be.below(0.1);
+            expectNormals(pixels, "per pixel");
         });
     }
 });

@@ -67,6 +67,13 @@ const SETTINGS = {
 export type LayerSettings = SettingValues<typeof SETTINGS>;
 export type LayerInput = keyof typeof INPUTS;
 
+/** The input that multiplies each of these properties. */
+export const FACTORS: Partial<Record<string, "tint" | "roughnessScale" | "metallicScale">> = {
+    albedo: "tint",
+    roughness: "roughnessScale",
+    metallic: "metallicScale",
+};
+
 /** A layer as the blend receives it: nothing is sampled yet. */
 export type Layer = ValuesOf<typeof INPUTS> & { readonly settings: LayerSettings };
 

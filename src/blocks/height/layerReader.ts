@@ -4,7 +4,7 @@ import { add, type Float, isVec, mix, mul, normalize, sub, type Value, type Vec,
 import { withStrength } from "../normals/normalMaps.js";
 import { FROM_ABOVE, type Plane, projectedGradient, triplanar, uvOn } from "../normals/projection.js";
 import { type Frame, intoFrame } from "../normals/tangentFrame.js";
-import { type Layer, LayerProjection } from "./heightLayerBlock.js";
+import { FACTORS, type Layer, LayerProjection } from "./heightLayerBlock.js";
 
 /** What a surface is where no layer says otherwise. Normals are half as long as unpacked ones: a texel less 0.5. */
 export const BARE = {
@@ -85,9 +85,8 @@ export class LayerReader {
 
     /** What the layer multiplies a property by: its own, or else what lies below. */
     factorOf(property: Property): Value {
-        const { tint, roughnessScale: roughness, metallicScale: metallic } = this.layer;
-        const factors: Partial<Record<Property, Value>> = { albedo: tint, roughness, metallic };
-        return factors[property] ?? 1;
+        const input = FACTORS[property];
+        return (input && this.layer[input]) ?? 1;
     }
 
     private sampled(property: Exclude<Property, "normal">, source: Image): Vec {

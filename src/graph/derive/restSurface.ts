@@ -7,8 +7,8 @@ import {
     div,
     dot,
     type Float,
-    inverseSqrt,
     mul,
+    normalize,
     normalizeOr,
     reject,
     select,
@@ -33,7 +33,6 @@ export type Fitted = (attribute: string, count: number) => Vec;
 
 /** Turns a normal of no length upward, and any other by less than float32 can tell. */
 const orUp = (normal: Vec): Vec => add(normal, [0, 2 ** -25, 0]);
-const unit = (v: Vec): Vec => mul(v, inverseSqrt(dot(v, v)));
 /** On a grid of triangles, four of a vertex's six edges step along a given axis. */
 const SPACING_FROM_MEAN_SQUARE = 6 / 4;
 
@@ -53,9 +52,9 @@ export class RestSurface {
         private readonly fitted: Fitted,
     ) {
         this.facing = orUp(this.attribute("normal"));
-        this.normal = unit(this.facing);
+        this.normal = normalize(this.facing);
         const isCarried = morphs && !stage.isFragment;
-        const unmorphed = isCarried ? unit(orUp(unwiredAttribute("normal", stage))) : this.normal;
+        const unmorphed = isCarried ? normalize(orUp(unwiredAttribute("normal", stage))) : this.normal;
         this.fittedFrame = [...basisAround(unmorphed), unmorphed];
         this.s = isCarried ? this.carriedS() : this.fittedFrame[0];
         this.t = isCarried ? cross(this.normal, this.s) : this.fittedFrame[1];
