@@ -55,6 +55,19 @@ export async function render(scene, width = 128, height = width, { clear = [UNDR
     return new Picture(data, width, height);
 }
 
+/** Reads back a picture that `keep` wrote. */
+export async function loadPicture(url) {
+    const image = await createImageBitmap(await (await fetch(url)).blob(), { imageOrientation: "flipY" });
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { data, width, height } = context.getImageData(0, 0, image.width, image.height);
+    return new Picture(
+        Float32Array.from(data, (byte) => byte / 255),
+        width,
+        height,
+    );
+}
+
 export class Picture {
     constructor(data, width, height) {
         Object.assign(this, { data, width, height });
