@@ -32,4 +32,4 @@ export { toNodeMaterial } from "./materials/toNodeMaterial.js";
 export { type Source, surfaceMaps, type SurfaceMaps } from "./materials/values.js";
 export { wobble, type WobbleOptions } from "./materials/wobble.js";
 export { blockClasses, registerBlocks } from "./register.js";
-export { setDisplacedPickingList } from "./scene/follower.js";
+export { setDisplacedPickingList } from "./scene/meshTracker.js";

@@ -1,11 +1,11 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { registerBlocks } from "../register.js";
-import { type EditorState, findEditor, TESTED_VERSION } from "./internals.js";
+import { currentStateOf, type EditorState, findEditor, mendUndo, TESTED_VERSION } from "../babylon/editor.js";
 import { layOutTidily } from "./layout.js";
-import { mendUndo, showWiresMadeInBuilds, startValuesAtDefaults } from "./mends.js";
+import { showWiresMadeInBuilds, startValuesAtDefaults } from "./workarounds.js";
 import { addControlsToNodes } from "./nodes.js";
 import { addToPalette } from "./palette.js";
-import { watch, wrap } from "./patch.js";
+import { watch, wrap } from "../babylon/patch.js";
 
 /** The `NodeEditor` class of `@babylonjs/node-editor`. */
 export interface NodeEditorClass {
@@ -44,12 +44,12 @@ function extendWhenDrawn(state?: EditorState): void {
     drawing.observe(state.hostElement, { childList: true });
 }
 
-function extend(nodeEditor: NodeEditorClass & { _CurrentState?: EditorState }): void {
+function extend(nodeEditor: NodeEditorClass): void {
     if (extended.has(nodeEditor)) return;
     extended.add(nodeEditor);
     wrap(nodeEditor, "Show", (show, options: never) => {
         show(options);
-        extendWhenDrawn(nodeEditor._CurrentState);
+        extendWhenDrawn(currentStateOf(nodeEditor));
     });
 }
 

@@ -2,8 +2,8 @@
 import type { Block } from "../graph/babylon.js";
 import { DeclaredBlock } from "../graph/declaredBlock.js";
 import { feedsOf, upstream } from "../graph/links.js";
-import type { Canvas, Editor, GraphNode } from "./internals.js";
-import { wrap } from "./patch.js";
+import type { Canvas, Editor, GraphNode } from "../babylon/editor.js";
+import { wrap } from "../babylon/patch.js";
 
 const [COLUMN_GAP, ROW_GAP, BORDER] = [160, 40, 30];
 

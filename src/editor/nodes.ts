@@ -5,8 +5,8 @@ import { labelOf } from "../graph/defineBlock.js";
 import { change } from "../graph/saving.js";
 import { curveWidget } from "./curveWidget.js";
 import { html } from "./dom.js";
-import type { Editor, GraphNode, NodeData } from "./internals.js";
-import { wrap } from "./patch.js";
+import { appendWithPlainText, contentOf, type Editor, type GraphNode } from "../babylon/editor.js";
+import { wrap } from "../babylon/patch.js";
 import { STYLE } from "./style.js";
 import { waveWidget } from "./waveWidget.js";
 import type { Editing, Widget } from "./widget.js";
@@ -15,16 +15,6 @@ import type { Editing, Widget } from "./widget.js";
 const WIDGETS: Record<string, ((editing: Editing<never>) => Widget) | undefined> = { RemapCurve: curveWidget, WaveSet: waveWidget };
 /** A node with more inputs is tall already, so its settings start folded while they are untouched. */
 const MOST_INPUTS_UNFOLDED = 4;
-
-/** The editor writes a name and comments as HTML, the first time before it hands over the node. */
-function appendWithPlainText(append: (content: NodeData) => GraphNode, content: NodeData): GraphNode {
-    const keys = ["name", "comments"];
-    for (const key of keys) Object.defineProperty(content, key, { value: "", configurable: true });
-    const node = append(content);
-    for (const key of keys) Reflect.deleteProperty(content, key);
-    for (const element of [node._header, node._comments]) Object.defineProperty(element, "innerHTML", { set: (text: string) => (element.textContent = text) });
-    return node;
-}
 
 export function addControlsToNodes({ state, canvas }: Editor): void {
     const memories = new Map<string, Record<string, unknown>>();
@@ -82,7 +72,7 @@ export function addControlsToNodes({ state, canvas }: Editor): void {
         heading.onclick = () => void (memory.isOpen = !panel.open);
         // The node would start to move, and the canvas would drop its selection.
         panel.onpointerdown = panel.onpointerup = (event) => event.stopPropagation();
-        node._content.append(panel);
+        contentOf(node).append(panel);
         wrap(node, "refresh", (refresh) => {
             refresh();
             widget.show();

@@ -1,7 +1,7 @@
 import type { Block } from "../graph/babylon.js";
 import { blockClasses } from "../register.js";
-import type { Editor, PaletteItem } from "./internals.js";
-import { wrap } from "./patch.js";
+import { addCustomEntries, type Editor, type PaletteItem } from "../babylon/editor.js";
+import { wrap } from "../babylon/patch.js";
 
 const SECTION = "Surface Blocks";
 /** Where the pointer holds a dropped node, as for stock blocks. */
@@ -24,11 +24,7 @@ export function addToPalette({ state, graph, canvas, palette }: Editor): void {
     const classes = new Map(blockClasses().map((type) => [type.declaration.name, type]));
     const tooltips = Object.fromEntries([...classes].map(([name, { declaration }]) => [name, declaration.summary]));
 
-    let usersOwn = palette._customBlockList;
-    Object.defineProperty(palette, "_customBlockList", {
-        get: () => ({ ...usersOwn, ...tooltips }),
-        set: (list: Record<string, string>) => (usersOwn = list),
-    });
+    addCustomEntries(palette, tooltips);
 
     // Any stock line serves as a pattern. It is kept, since a filter may leave none.
     let plainLine: PaletteItem | undefined;

@@ -5,6 +5,7 @@
 import { compile } from "../shader/cpu.js";
 import { basisAround, normalize } from "../shader/maths.js";
 import { split, type VertexArray, weld } from "./weld.js";
+import { inSlices, type Work } from "./work.js";
 
 export interface Surface {
     readonly count: number;
@@ -24,22 +25,11 @@ const RIDGE = 1e-6;
 /** An edge this much shorter than the rest of its triangle is a collapsed one, as at a pole. */
 const COLLAPSED_SQUARED = 1e-11;
 
-function basesOf({ count, normals }: Surface): Float32Array {
-    const { inputs, outputs, run } = compile(3, (normal) => basisAround(normalize(normal)).flat());
-    const bases = new Float32Array(6 * count);
-    for (let vertex = 0; vertex < count; vertex++) {
-        for (let i = 0; i < 3; i++) inputs[i] = normals[3 * vertex + i];
-        run();
-        for (let i = 0; i < 6; i++) bases[6 * vertex + i] = outputs[i];
-    }
-    return bases;
-}
-
 /** Least squares over each vertex's edges, for all attributes in one pass. The sums are kept where the results will go, to spare memory. */
 export class SlopeFitter {
     private readonly bases: Float32Array;
     /** Copies of a vertex share their neighbours, unless a hard edge parts them. */
-    private readonly alike: Uint32Array;
+    private alike: Uint32Array = new Uint32Array();
     /** For each vertex: ss, st and tt summed over its edges, each weighted by its inverse squared length. */
     private readonly moments: Float64Array;
 
@@ -48,27 +38,41 @@ export class SlopeFitter {
         private readonly data: Float32Array,
         private readonly stride: number,
     ) {
-        const { count, positions, normals } = surface;
-        this.bases = basesOf(surface);
-        this.alike = weld(
-            count,
-            [positions, normals].map((values) => ({ values, width: 3 })),
-        );
-        this.moments = new Float64Array(3 * count);
+        this.bases = new Float32Array(6 * surface.count);
+        this.moments = new Float64Array(3 * surface.count);
     }
 
     /** At `spacing`, unless it is negative, it also writes the mean of ss, st and tt over each vertex's edges: how far its neighbours lie. */
-    fit(attributes: readonly Wanted[], spacing: number = -1): void {
-        this.sumEdges(attributes, spacing);
-        for (const attribute of attributes) this.solve(attribute);
-        if (spacing >= 0) this.average(spacing);
+    *fit(attributes: readonly Wanted[], spacing: number = -1): Work {
+        const { count, positions, normals, indices } = this.surface;
+        yield* this.findBases();
+        this.alike = yield* weld(
+            count,
+            [positions, normals].map((values) => ({ values, width: 3 })),
+        );
+        yield* inSlices(indices.length - (indices.length % 3), (from, to) => this.sumEdges(attributes, spacing, from, to));
+        for (const attribute of attributes) yield* this.solve(attribute);
+        if (spacing >= 0) yield* this.average(spacing);
     }
 
-    private solve(attribute: Wanted): void {
+    private findBases(): Work {
+        const { bases } = this;
+        const { count, normals } = this.surface;
+        const { inputs, outputs, run } = compile(3, (normal) => basisAround(normalize(normal)).flat());
+        return inSlices(count, (from, to) => {
+            for (let vertex = from; vertex < to; vertex++) {
+                for (let i = 0; i < 3; i++) inputs[i] = normals[3 * vertex + i];
+                run();
+                for (let i = 0; i < 6; i++) bases[6 * vertex + i] = outputs[i];
+            }
+        });
+    }
+
+    private *solve(attribute: Wanted): Work {
         const { data } = this;
         const { width, offset } = attribute;
         // A seam in the attribute parts copies too.
-        this.forEachVertex(split(this.alike, attribute), offset, 2 * width, (to, sums, cos, sin) => {
+        yield* this.forEachVertex(yield* split(this.alike, attribute), offset, 2 * width, (to, sums, cos, sin) => {
             const ridge = RIDGE * (sums[0] + sums[2]);
             const ss = sums[0] + ridge;
             const st = sums[1];
@@ -83,9 +87,9 @@ export class SlopeFitter {
         });
     }
 
-    private average(offset: number): void {
+    private average(offset: number): Work {
         const { data } = this;
-        this.forEachVertex(this.alike, offset, 4, (to, sums, cos, sin) => {
+        return this.forEachVertex(this.alike, offset, 4, (to, sums, cos, sin) => {
             const share = 1 / (sums[6] || 1);
             const ss = sums[3] * share;
             const st = sums[4] * share;
@@ -100,7 +104,7 @@ export class SlopeFitter {
      * Hands over each vertex's moments and then its sums at an offset, added up over the copies that have its `first`.
      * With them goes the turn from their basis to its own, as those differ where the normal's z changes sign.
      */
-    private forEachVertex(first: Uint32Array, offset: number, count: number, use: (to: number, sums: Float64Array, cos: number, sin: number) => void): void {
+    private forEachVertex(first: Uint32Array, offset: number, count: number, use: (to: number, sums: Float64Array, cos: number, sin: number) => void): Work {
         const { alike, data, stride, moments } = this;
         const nextCopy = new Uint32Array(first.length);
         for (let vertex = 0; vertex < first.length; vertex++) {
@@ -109,20 +113,22 @@ export class SlopeFitter {
             nextCopy[first[vertex]] = vertex;
         }
         const sums = new Float64Array(3 + count);
-        for (let vertex = 0; vertex < first.length; vertex++) {
-            if (first[vertex] !== vertex) continue;
-            for (let i = 0; i < sums.length; i++) sums[i] = 0;
-            let copy = vertex;
-            do {
-                for (let i = 0; i < 3; i++) sums[i] += moments[3 * copy + i];
-                for (let i = 0; i < count; i++) sums[3 + i] += data[copy * stride + offset + i];
-            } while ((copy = nextCopy[copy]));
-            copy = vertex;
-            do {
-                if (alike[copy] === copy) use(copy * stride + offset, sums, 1, 0);
-                else use(copy * stride + offset, sums, this.alongS(6 * alike[copy], copy), this.alongS(6 * alike[copy] + 3, copy));
-            } while ((copy = nextCopy[copy]));
-        }
+        return inSlices(first.length, (from, to) => {
+            for (let vertex = from; vertex < to; vertex++) {
+                if (first[vertex] !== vertex) continue;
+                for (let i = 0; i < sums.length; i++) sums[i] = 0;
+                let copy = vertex;
+                do {
+                    for (let i = 0; i < 3; i++) sums[i] += moments[3 * copy + i];
+                    for (let i = 0; i < count; i++) sums[3 + i] += data[copy * stride + offset + i];
+                } while ((copy = nextCopy[copy]));
+                copy = vertex;
+                do {
+                    if (alike[copy] === copy) use(copy * stride + offset, sums, 1, 0);
+                    else use(copy * stride + offset, sums, this.alongS(6 * alike[copy], copy), this.alongS(6 * alike[copy] + 3, copy));
+                } while ((copy = nextCopy[copy]));
+            }
+        });
     }
 
     /** One axis among the bases, dotted with a vertex's s. */
@@ -131,11 +137,11 @@ export class SlopeFitter {
         return bases[axis] * bases[6 * vertex] + bases[axis + 1] * bases[6 * vertex + 1] + bases[axis + 2] * bases[6 * vertex + 2];
     }
 
-    private sumEdges(attributes: readonly Wanted[], spacing: number): void {
+    private sumEdges(attributes: readonly Wanted[], spacing: number, firstCorner: number, end: number): void {
         const { alike, bases, data, stride, moments } = this;
         const { positions, indices } = this.surface;
         // Both edges of a triangle's corner at once, which halves the reads of its basis and the writes to its sums.
-        for (let corner = 0, end = indices.length - (indices.length % 3); corner < end; corner++) {
+        for (let corner = firstCorner; corner < end; corner++) {
             const place = corner % 3;
             const from = indices[corner];
             const p = indices[place === 2 ? corner - 2 : corner + 1];

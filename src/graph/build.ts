@@ -1,37 +1,16 @@
-import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import { isInFrame } from "../babylon/frames.js";
+import { fragmentStateOf, vertexStateOf } from "../babylon/nodeMaterial.js";
+import type { AbstractMesh, Block, BuildState, Defines, Effect, NodeMaterial, Scene } from "../babylon/types.js";
+import { applyWorkarounds } from "../babylon/workarounds.js";
 import type { Language } from "../shader/printer.js";
-import type { AbstractMesh, Block, BuildState, Defines, Effect, Mesh, NodeMaterial, Scene } from "./babylon.js";
-import { mendStockBlocks } from "./stockMends.js";
 
-const WGSL = 1;
 const builds = new WeakMap<object, Build>();
 const latest = new WeakMap<NodeMaterial, Build>();
 
-interface MaterialInternals {
-    _vertexCompilationState: BuildState;
-    _fragmentCompilationState: BuildState;
-    _buildIsInProgress: boolean;
-    _buildWasSuccessful: boolean;
-}
-
-export const internalsOf = (material: NodeMaterial): MaterialInternals => material as unknown as MaterialInternals;
-
 /** Babylon keeps lists of blocks to call back, and calls one method of each. */
 const hook = (methods: Partial<Block>): Block => methods as Block;
-
-/** Babylon ignores a build that is asked for while another waits for shader code to load, so that one is called off. */
-export function buildNow(material: NodeMaterial): void {
-    if (material.buildIsInProgress) {
-        for (const block of material.attachedBlocks) {
-            block.onCodeIsReadyObservable.clear();
-            // Or the next build would take the block as already sorted into its shader.
-            block._preparationId = -1;
-        }
-        internalsOf(material)._buildIsInProgress = false;
-    }
-    material.build();
-}
 
 /** One build of one material: what our blocks share in it, and the hooks that last until the next one. */
 export class Build {
@@ -40,7 +19,6 @@ export class Build {
     readonly language: Language;
     readonly vertex: BuildState;
     readonly fragment: BuildState;
-    private readonly shared: BuildState["sharedData"];
     private readonly made = new Map<unknown, unknown>();
     private readonly watches: { read: () => unknown; built: unknown }[] = [];
     private readonly cleanUps: (() => void)[] = [];
@@ -50,26 +28,21 @@ export class Build {
         return builds.get(sharedData) ?? new Build(sharedData);
     }
 
-    private constructor(shared: BuildState["sharedData"]) {
+    private constructor(private readonly shared: BuildState["sharedData"]) {
         const material = shared.nodeMaterial;
-        this.shared = shared;
         this.material = material;
         this.scene = shared.scene;
-        this.language = Number(material.shaderLanguage) === WGSL ? "wgsl" : "glsl";
-        this.vertex = internalsOf(material)._vertexCompilationState;
-        this.fragment = internalsOf(material)._fragmentCompilationState;
+        this.language = material.shaderLanguage === ShaderLanguage.WGSL ? "wgsl" : "glsl";
+        this.vertex = vertexStateOf(material);
+        this.fragment = fragmentStateOf(material);
 
         latest.get(material)?.end();
         latest.set(material, this);
         builds.set(shared, this);
         this.listen(material.onDisposeObservable, () => this.end());
-        this.listen(material.onBuildObservable, () => internalsOf(material)._vertexCompilationState !== this.vertex && this.end());
+        this.listen(material.onBuildObservable, () => vertexStateOf(material) !== this.vertex && this.end());
         this.watchForChanges();
-        mendStockBlocks(this);
-    }
-
-    get succeeded(): boolean {
-        return internalsOf(this.material)._buildWasSuccessful && internalsOf(this.material)._vertexCompilationState === this.vertex;
+        applyWorkarounds(this);
     }
 
     /** The one thing of this key in this build. */
@@ -104,48 +77,42 @@ export class Build {
         this.shared.bindableBlocks.push(hook({ bind }));
     }
 
-    onBindMesh(bind: (effect: Effect, material: NodeMaterial, mesh: Mesh) => void): void {
-        this.shared.forcedBindableBlocks.push(hook({ bind }));
+    /** Runs for each mesh that is drawn, with a frozen material too. */
+    onBindMesh(bind: (effect: Effect, mesh: AbstractMesh) => void): void {
+        this.listen(this.material.onBindObservable, (mesh) => bind(this.material.getEffect(), mesh));
     }
 
     onReadyCheck(isReady: (mesh: AbstractMesh) => boolean): void {
         this.shared.blockingBlocks.push(hook({ isReady }));
     }
 
-    onDefines(prepareDefines: (defines: Defines, material: NodeMaterial, mesh?: AbstractMesh, useInstances?: boolean, subMesh?: SubMesh) => void): void {
+    onDefines(prepareDefines: (defines: Defines, material: NodeMaterial, mesh?: AbstractMesh, useInstances?: boolean) => void): void {
         this.shared.blocksWithDefines.push(hook({ prepareDefines, initializeDefines: () => undefined }));
     }
 
-    /** Runs before each compile, when the states' `compilationString`s may be edited for these defines. */
-    onCode(edit: (defines: Defines) => void): void {
-        this.shared.repeatableContentBlocks.push(hook({ replaceRepeatableContent: (_state, defines) => edit(defines) }));
+    /** Runs before each compile, once Babylon's blocks have had their turn. The states' `compilationString`s may be edited for these defines. */
+    onCode(edit: (defines: Defines, mesh?: AbstractMesh) => void): void {
+        let current: Defines;
+        this.shared.repeatableContentBlocks.push(hook({ replaceRepeatableContent: (_state, defines) => void (current = defines) }));
+        this.shared.blocksWithFallbacks.push(hook({ provideFallbacks: (_fallbacks, mesh) => edit(current, mesh) }));
     }
 
-    /** A material draws nothing while it builds, which takes Babylon a moment, so it builds between frames. */
+    /** Only what is drawn or waited for is checked. A material draws nothing while it builds, which takes Babylon a moment, so it builds between frames. */
     private watchForChanges(): void {
-        let isInFrame = false;
-        this.listen(this.scene.onBeforeRenderObservable, () => (isInFrame = true));
-        this.listen(this.scene.onAfterRenderObservable, () => {
-            isInFrame = false;
-            this.rebuildIfStale();
+        const { scene } = this;
+        let checkedFrame = -1;
+        isInFrame(scene);
+        this.onBind(() => {
+            if (checkedFrame !== scene.getFrameId()) this.rebuildSoonIfStale();
+            checkedFrame = scene.getFrameId();
         });
-        // Whoever waits for the scene to be ready waits for the new build.
-        this.onReadyCheck(() => {
-            if (isInFrame || !this.isStale()) return true;
-            queueMicrotask(() => this.rebuildIfStale());
-            return false;
-        });
+        this.onReadyCheck(() => isInFrame(scene) || !this.rebuildSoonIfStale());
     }
 
-    private isStale(): boolean {
-        for (const { read, built } of this.watches) if (read() !== built) return true;
-        return false;
-    }
-
-    private rebuildIfStale(): void {
-        if (this.material.buildIsInProgress || !this.isStale()) return;
-        this.watches.length = 0;
-        this.material.build();
+    private rebuildSoonIfStale(): boolean {
+        const isStale = this.watches.some(({ read, built }) => read() !== built);
+        if (isStale) queueMicrotask(() => this.material.buildIsInProgress || (this.watches.splice(0).length && this.material.build()));
+        return isStale;
     }
 
     private end(): void {
@@ -153,3 +120,5 @@ export class Build {
         for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
     }
 }
+
+export { buildNow } from "../babylon/nodeMaterial.js";

@@ -1,4 +1,5 @@
 import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import { withPlainComment, withRegisteredClass } from "../babylon/nodeMaterial.js";
 import { type Float, isVec, type Value, type Vec } from "../shader/maths.js";
 import type { Printer } from "../shader/printer.js";
 import { type Block, type BuildState, type NodeMaterial, type Port, PortType, type Scene, Target, widthOf } from "./babylon.js";
@@ -81,14 +82,12 @@ export abstract class DeclaredBlock extends NodeMaterialBlock {
         this.autoConfigure(state.sharedData.nodeMaterial);
     }
 
-    /** Babylon writes the name into a comment, where a line break or an #include would become code. */
     override build(state: BuildState, activeBlocks: Block[]): boolean {
         const from = state.compilationString.length;
         const wasBuilt = super.build(state, activeBlocks);
-        if (state.sharedData.emitComments && /[^\w .-]/.test(this.name)) {
+        if (!wasBuilt && state.sharedData.emitComments && /[^\w .-]/.test(this.name)) {
             const code = state.compilationString;
-            state.compilationString =
-                code.slice(0, from) + code.slice(from).replace(`\n//${this.name}\n`, `\n//${this.name.replace(/[^\p{L}\p{N} .-]/gu, "_")}\n`);
+            state.compilationString = code.slice(0, from) + withPlainComment(code.slice(from), this.name);
         }
         return wasBuilt;
     }
@@ -164,8 +163,6 @@ export abstract class DeclaredBlock extends NodeMaterialBlock {
         this.comments = "";
         const code = super._dumpCode(uniqueNames, alreadyDumped);
         Object.assign(this, { name, comments });
-        // The class is registered with Babylon, but is no member of its namespace.
-        const type = `BABYLON.${this.getClassName()}`;
-        return code.replace(`new ${type}(`, `new (BABYLON.GetClass("${type}"))(`) + settingsCode(this, this._codeVariableName);
+        return withRegisteredClass(code, this.getClassName()) + settingsCode(this, this._codeVariableName);
     }
 }

@@ -1,10 +1,12 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { stepped } from "../shader/derivative.js";
-import { add, combine, div, dot, type Float, ifLess, max, mul, normalize, pow, round, select, type Vec } from "../shader/maths.js";
+import { toGamma, toLinear } from "../shader/color.js";
+import { combine, div, dot, type Float, max, mul, normalize, round, select, type Vec } from "../shader/maths.js";
 import { components, type Node, type NodeTraits, type Range, shared } from "../shader/node.js";
 import { ANY } from "../shader/primitives.js";
 import type { Printer } from "../shader/printer.js";
 import type { BaseTexture, Block } from "./babylon.js";
-import { defined, isGltfMesh } from "./meshValues.js";
+import { defined, GLOWING, isGltfMesh } from "./meshValues.js";
 import type { Stage } from "./stage.js";
 import { uniforms } from "./uniforms.js";
 
@@ -15,7 +17,6 @@ export interface TextureHolder extends Block {
 }
 
 const NO_TEXTURE = {};
-const UNSIGNED_BYTE = 0;
 const UNIT: Range = [0, 1];
 /** Where a texture matrix keeps the rows that give u and v. */
 const UV_ROWS = [0, 4, 8, 1, 5, 9];
@@ -75,9 +76,12 @@ export class Image {
 
     /** A sampled colour in linear space, converted as Babylon's own materials would. */
     toLinear(color: Vec): Vec {
-        if (!this.stage.build.dependOn(() => !!this.holder.texture?.gammaSpace)) return color;
-        if (!this.stage.build.scene.getEngine().useExactSrgbConversions) return pow(color, 2.2);
-        return ifLess(0.04045, color, pow(mul(add(color, 0.055), 1 / 1.055), 2.4), mul(color, 1 / 12.92));
+        const { build } = this.stage;
+        const isExact = build.scene.getEngine().useExactSrgbConversions;
+        const isGamma = build.dependOn(() => !!this.holder.texture?.gammaSpace);
+        const linear = isGamma ? toLinear(color, isExact) : color;
+        // A glow layer multiplies by a texture as it is shown. What moves vertices must be the same in every pass.
+        return this.stage.isFragment ? select(defined(this.stage, GLOWING), isGamma ? color : toGamma(color, isExact), linear) : linear;
     }
 
     /** 1 if the image's top is at v = 1, and -1 if it is at v = 0. Raw data has no top, and counts as the first. */
@@ -121,7 +125,8 @@ export class Image {
     }
 
     private channels(whole: Node): Vec {
-        const range = (): Range => ((this.holder.texture?.textureType ?? UNSIGNED_BYTE) === UNSIGNED_BYTE ? UNIT : ANY);
+        const range = (): Range =>
+            (this.holder.texture?.textureType ?? Constants.TEXTURETYPE_UNSIGNED_BYTE) === Constants.TEXTURETYPE_UNSIGNED_BYTE ? UNIT : ANY;
         return components(whole, 4, range);
     }
 

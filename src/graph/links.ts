@@ -1,5 +1,6 @@
 /** Walks over Babylon's graphs. Each visits a block once and keeps its own stack, whatever the graph's shape. */
 import type { NodeMaterialTeleportOutBlock } from "@babylonjs/core/Materials/Node/Blocks/Teleport/teleportOutBlock.pure.js";
+import { fragmentOutputsOf, vertexOutputsOf } from "../babylon/nodeMaterial.js";
 import type { Block, InputBlock, NodeMaterial, Port, SystemValue } from "./babylon.js";
 
 export const isA = (block: Block, ...classNames: string[]): boolean => classNames.includes(block.getClassName());
@@ -73,7 +74,7 @@ export function systemValueOf(block: Block): SystemValue | undefined {
 
 /** Every block that the material's outputs read, attached yet or not. */
 export function blocksOf(material: NodeMaterial): Block[] {
-    return [...dependencies(...material._vertexOutputNodes, ...material._fragmentOutputNodes)];
+    return [...dependencies(...vertexOutputsOf(material), ...fragmentOutputsOf(material))];
 }
 
 /** Moves an input to another output. */

@@ -1,8 +1,11 @@
 /** What a block's maths can read of the mesh and the scene, with no port. */
-import type { Float, Vec } from "../shader/maths.js";
+import { hasGltfMark, keepWindingWithCullingOff } from "../babylon/meshes.js";
+import { isInMirror } from "../babylon/renderers.js";
+import { type Float, mul, select, type Vec } from "../shader/maths.js";
 import { Node, type Range } from "../shader/node.js";
 import type { Printer } from "../shader/printer.js";
-import { type AbstractMesh, type InputBlock, type Port, PortType, SystemValue, TYPES_OF_WIDTH, widthOf } from "./babylon.js";
+import { type AbstractMesh, type InputBlock, type Port, SystemValue, TYPES_OF_WIDTH, widthOf } from "./babylon.js";
+import { isMergedFromGltf } from "./mergedGltf.js";
 import { blocksOf } from "./links.js";
 import { poseBlock } from "./space.js";
 import type { Stage } from "./stage.js";
@@ -10,6 +13,9 @@ import { attribute, systemValue } from "./wiring.js";
 
 /** Defined where each triangle's own normal stands in for missing ones. */
 export const FLAT_SHADED = "SURFACE_FLAT";
+
+/** Defined in the pass of a glow layer, which takes a texture's colours as they are shown. */
+export const GLOWING = "SURFACE_GLOW";
 
 const FLAG: Range = [0, 1];
 
@@ -38,7 +44,8 @@ export function meshFlag(stage: Stage, name: string, test: (mesh: AbstractMesh, 
 
 /** glTF's v runs down its images, and Babylon's own meshes' runs up. */
 export function isGltfMesh(stage: Stage): Float {
-    return meshFlag(stage, "GLTF", (mesh) => !!(mesh._internalMetadata as { gltf?: unknown } | undefined)?.gltf);
+    const { material } = stage.build;
+    return meshFlag(stage, "GLTF", (mesh) => hasGltfMark(mesh, material) || isMergedFromGltf(mesh));
 }
 
 /** Where Babylon carries a normal by the blended bone matrix itself. A model should look the same here. */
@@ -48,10 +55,15 @@ export function hasSkinnedNormals(stage: Stage): Float {
 
 /** 1 on a front face, else -1. */
 export function facing(stage: Stage): Float {
-    // With culling off, Babylon allows for a mirrored mesh's winding only on a material that says this.
-    Object.assign(stage.build.material, { _twoSidedLighting: true });
+    const { material, scene } = stage.build;
+    keepWindingWithCullingOff(material);
     const text = stage.build.language === "wgsl" ? "select(-1.0, 1.0, fragmentInputs.frontFacing)" : "(gl_FrontFacing ? 1.0 : -1.0)";
-    return stage.isFragment ? new Node({ print: () => text }) : 1;
+    const mirror = select(
+        meshFlag(stage, "IN_MIRROR", () => isInMirror(scene)),
+        -1,
+        1,
+    );
+    return stage.isFragment ? mul(new Node({ print: () => text }), mirror) : 1;
 }
 
 /** Values of the vertex shader, as this stage sees them. */
@@ -84,18 +96,6 @@ export function systemUniform(stage: Stage, value: SystemValue): Vec {
 export function worldMatrix(stage: Stage): Vec {
     const pose = stage.build.once(poseBlock, () => poseBlock(blocksOf(stage.build.material)));
     return pose ? unwired(stage.vertex, "pose", () => pose.outputs[0]) : systemUniform(stage.vertex, SystemValue.World);
-}
-
-/** A four-component attribute of our own, in the vertex shader. */
-export function customAttribute(stage: Stage, name: string, rangeOf: (component: number) => Range): Vec {
-    const { vertex, language } = stage.build;
-    const declare = (): string => {
-        const type = vertex._getShaderType(PortType.Vector4);
-        vertex.attributes.push(name);
-        vertex._attributeDeclaration += language === "wgsl" ? `attribute ${name}: ${type};\n` : `attribute ${type} ${name};\n`;
-        return language === "wgsl" ? `vertexInputs.${name}` : name;
-    };
-    return stage.lazy(4, declare, rangeOf);
 }
 
 function unwired(stage: Stage, key: string, find: () => Port): Vec {

@@ -1,4 +1,5 @@
 /** Works out which space a position is in, from the way that it is wired. */
+import { vertexOutputsOf } from "../babylon/nodeMaterial.js";
 import { type Block, type NodeMaterial, type Port, SystemValue } from "./babylon.js";
 import { attributeOf, feedOf, feedsOf, isA, origin, systemValueOf, upstream } from "./links.js";
 
@@ -17,6 +18,7 @@ const CARRIERS = [
     "ConditionalBlock",
     "MeshAttributeExistsBlock",
     "NeighborPositionsBlock",
+    "WorldOriginBlock",
 ];
 const SCALERS = ["MultiplyBlock", "ScaleBlock", "DivideBlock", "Rotate2dBlock", "NormalizeBlock"];
 const POSE_BLOCKS = ["BonesBlock", "InstancesBlock"];
@@ -79,10 +81,14 @@ export function poseBlock(blocks: readonly Block[]): Block | undefined {
 
 const CAMERA_MATRICES = [SystemValue.View, SystemValue.Projection, SystemValue.ViewProjection, SystemValue.WorldView, SystemValue.WorldViewProjection];
 
+export function clipPosition(material: NodeMaterial): Port | undefined {
+    const output = vertexOutputsOf(material).find((block) => isA(block, "VertexOutputBlock"));
+    return output && feedOf(output, "vector");
+}
+
 /** Where the material puts its vertices, before the camera's matrices: in world space, or else local. */
 export function finalPosition(material: NodeMaterial): Port | undefined {
-    const output = material._vertexOutputNodes.find((block) => isA(block, "VertexOutputBlock"));
-    const clip = output && feedOf(output, "vector");
+    const clip = clipPosition(material);
     const transforms = clip ? transformsTo(clip) : [];
     const camera = transforms.find((transform) => upstream(matrixOf(transform).ownerBlock).some((block) => CAMERA_MATRICES.includes(systemValueOf(block)!)));
     return camera && origin(feedOf(camera, "vector")!);

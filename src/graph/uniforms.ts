@@ -1,3 +1,4 @@
+import { declareUniform } from "../babylon/nodeMaterial.js";
 import type { Vec } from "../shader/maths.js";
 import { components, Node, type Range } from "../shader/node.js";
 import type { Stage } from "./stage.js";
@@ -10,8 +11,7 @@ export function uniforms(stage: Stage, count: number, fill: (values: Float32Arra
     const declare = (): string => {
         const name = build.freshName();
         const isWgsl = build.language === "wgsl";
-        state.uniforms.push(name);
-        state._uniformDeclaration += isWgsl ? `uniform ${name}: array<vec4f, ${rows}>;\n` : `uniform vec4 ${name}[${rows}];\n`;
+        declareUniform(state, name, isWgsl ? `uniform ${name}: array<vec4f, ${rows}>;\n` : `uniform vec4 ${name}[${rows}];\n`);
         build.onBind((effect) => {
             fill(values);
             effect.setFloatArray4(name, values);

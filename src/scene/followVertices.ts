@@ -1,67 +1,70 @@
-import type { AbstractMesh, Defines } from "../graph/babylon.js";
+import { materialOf, subMaterialsOf } from "../babylon/meshes.js";
+import { ShadowWrapper } from "../babylon/shadowWrapper.js";
+import { withoutLogarithmicDepth } from "../babylon/stockText.js";
+import type { AbstractMesh } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
-import { meshAttribute } from "../graph/meshValues.js";
-import { Stage } from "../graph/stage.js";
-import { Follower } from "./follower.js";
-import { bindPassMatrices, PassCode } from "./passCode.js";
-import { materialOf, partsOf } from "./partMaterials.js";
+import { clipPosition } from "../graph/space.js";
+import { variableOf } from "./addedCode.js";
+import { Difference, MeshTracker } from "./meshTracker.js";
 import { OTHER_PASS, type Pass } from "./passes.js";
 import { fillPrepass } from "./prepass.js";
-import { ShadowWrapper } from "./shadowWrapper.js";
+import { Phase, Programs } from "./programs.js";
+import { shadingOf } from "./shading.js";
 
-/** A shadow map cannot be read while it is drawn, and no other pass needs light. */
-function switchLightsOff(defines: Defines): void {
-    for (const name of Object.keys(defines)) if (/^(LIGHT\d+|SHADOWS|SHADOW\d+)$/.test(name)) defines[name] = false;
-}
+/** A shadow map cannot be read while it is drawn, and no other pass needs light. Each has one target, and one eye. */
+const MAIN_PASS_ONLY = /^(LIGHT\d+|SHADOWS|SHADOW(CSM)?\d+|PREPASS|MULTIVIEW|FOG)$/;
 
-function addPasses(build: Build, follower: Follower): void {
-    const { material, scene } = build;
-    const passFor = (mesh?: AbstractMesh): Pass | undefined => {
-        const pass = follower.currentPass();
-        if (!pass || !mesh) return pass;
+function addPasses(build: Build, tracker: MeshTracker, programs: Programs): void {
+    const { material } = build;
+    const passFor = (mesh: AbstractMesh): Pass | undefined => {
+        const pass = tracker.currentPass();
+        if (!pass) return undefined;
         if (pass.name === "SHADOW") return material.shadowDepthWrapper instanceof ShadowWrapper ? pass : undefined;
         // A material that the user has set for a pass draws its own output there.
-        const isWorn = materialOf(mesh) === material || partsOf(mesh.material)?.includes(material);
+        const isWorn = materialOf(mesh) === material || subMaterialsOf(mesh.material)?.includes(material);
         return isWorn && !pass.leavesAlone?.(mesh) ? pass : undefined;
     };
-    const stage = Stage.of(build.vertex);
-    // Declares the attribute, for normal bias. The text is not needed.
-    stage.printer().scalars(meshAttribute(stage, "normal"));
+    programs.add(Phase.Targets, {
+        define(defines, mesh) {
+            const pass = passFor(mesh);
+            defines.setValue(OTHER_PASS, pass?.name ?? false, true);
+            pass?.define?.(defines, mesh);
+        },
+        overrule(defines) {
+            if (defines[OTHER_PASS]) for (const name of Object.keys(defines)) if (MAIN_PASS_ONLY.test(name)) defines[name] = false;
+        },
+        write(code) {
+            if (!code.defines[OTHER_PASS]) return;
+            if (material.useLogarithmicDepth || shadingOf(build).output?.useLogarithmicDepth) {
+                code.source.fragment = withoutLogarithmicDepth(code.source.fragment);
+                code.vertex.assign(code.clipName, variableOf(clipPosition(material)!));
+            }
+            tracker.currentPass()!.write(code);
+        },
+    });
+}
 
-    build.onDefines((defines, _material, mesh) => {
-        const pass = passFor(mesh);
-        defines.setValue(OTHER_PASS, pass?.name ?? false, true);
-        pass?.defines?.forEach(([name, value]) => defines.setValue(name, value, true));
+function castOwnShadows(build: Build, tracker: MeshTracker): void {
+    const { material } = build;
+    if (material.shadowDepthWrapper) return;
+    const wrapper = (material.shadowDepthWrapper = new ShadowWrapper(material, (passId, defineLines) => tracker.noteShadowPass(passId, defineLines)));
+    build.onEnd(() => {
+        if (material.shadowDepthWrapper === wrapper) material.shadowDepthWrapper = null;
     });
-    build.onCode((defines) => {
-        const pass = defines[OTHER_PASS] ? follower.currentPass() : undefined;
-        if (!pass) return;
-        const code = new PassCode(build);
-        switchLightsOff(defines);
-        pass.write(code, defines);
-        code.apply();
-    });
-    build.onBindMesh((effect, _material, mesh) => {
-        const pass = mesh && passFor(mesh);
-        if (!pass) return;
-        bindPassMatrices(effect, scene, mesh);
-        pass.bind?.(effect);
-    });
+}
+
+/** Has a material draw itself in those of the scene's other passes in which Babylon's own shader would miss how it differs. */
+export function drawInOtherPasses(build: Build, difference: Difference): void {
+    const programs = Programs.of(build);
+    if (!programs) return;
+    const tracker = MeshTracker.of(build.scene);
+    tracker.add(build, difference);
+    build.once(addPasses, () => addPasses(build, tracker, programs));
+    if (difference >= Difference.Outline) build.once(castOwnShadows, () => castOwnShadows(build, tracker));
 }
 
 /** Makes the scene follow a material whose graph moves vertices: its shadows, other passes and bounds. */
 export function followVertices(build: Build): void {
-    const { material, scene } = build;
-    if (Number(material.mode) !== 0) return;
-    build.once(followVertices, () => {
-        const follower = Follower.of(scene);
-        follower.add(build);
-        addPasses(build, follower);
-        fillPrepass(build);
-        if (material.shadowDepthWrapper) return;
-        const wrapper = (material.shadowDepthWrapper = new ShadowWrapper(material, follower.passes));
-        build.onEnd(() => {
-            if (material.shadowDepthWrapper === wrapper) material.shadowDepthWrapper = null;
-        });
-    });
+    drawInOtherPasses(build, Difference.Vertices);
+    fillPrepass(build);
 }

@@ -1,18 +1,17 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh, Mesh } from "../graph/babylon.js";
-import type { Range } from "../shader/node.js";
 import type { OffsetBounds, Offsets } from "./offsetBounds.js";
 
-const AXES = ["x", "y", "z"] as const;
-const moves = ([low, high]: Range): boolean => low !== 0 || high !== 0;
+const toLocal = new Matrix();
+const [low, high] = [new Float64Array(3), new Float64Array(3)];
 
-/** The longest axis of the matrices in an array. */
-function largestScale(matrices: ArrayLike<number>, count: number): number {
+/** The power of two that no axis of some matrices is longer than. */
+function scalePowerOf(matrices: ArrayLike<number>, count: number): number {
     let largest = 0;
     for (let at = 0; at < 16 * count; at += 4) {
         if (at % 16 !== 12) largest = Math.max(largest, matrices[at] ** 2 + matrices[at + 1] ** 2 + matrices[at + 2] ** 2);
     }
-    return Math.sqrt(largest);
+    return Math.ceil(Math.log2(largest) / 2 - 1e-6) | 0;
 }
 
 /** Keeps one mesh's bounding box around its displaced vertices, for culling and for fitting shadow maps. */
@@ -21,7 +20,7 @@ export class GrownBounds {
     private readonly grown = { minimum: new Vector3(NaN, NaN, NaN), maximum: new Vector3() };
     private offsets?: Offsets | null;
     private placement = -1;
-    private instanceScale = 1;
+    private instancePower = 0;
     private forcesSelection = false;
     private unsorted?: AbstractMesh[];
 
@@ -31,11 +30,11 @@ export class GrownBounds {
         const { mesh } = this;
         const wasReplaced = this.adoptNewBounds();
         const world = mesh.computeWorldMatrix();
-        const offsets = bounds.of(mesh.geometry!, largestScale(world.m, 1) * this.instanceScale);
+        const offsets = bounds.of(mesh.geometry!, scalePowerOf(world.m, 1) + this.instancePower);
         // Babylon culls the parts of a mesh by boxes of their own.
         this.forceSelection(!offsets || mesh.subMeshes.length > 1);
         this.leaveOctree(mesh.getScene().selectionOctree?.dynamicContent);
-        const hasMoved = world.updateFlag !== this.placement && !!offsets?.world.some(moves);
+        const hasMoved = world.updateFlag !== this.placement && !!offsets?.hasWorldPart;
         if (wasReplaced || hasMoved || offsets !== this.offsets) this.grow(offsets, world);
     }
 
@@ -53,8 +52,9 @@ export class GrownBounds {
         if (minimum.equals(this.grown.minimum) && maximum.equals(this.grown.maximum)) return false;
         this.rest.minimum.copyFrom(minimum);
         this.rest.maximum.copyFrom(maximum);
-        const thin = this.mesh.hasThinInstances ? (this.mesh as Mesh)._thinInstanceDataStorage : undefined;
-        this.instanceScale = thin?.matrixData ? largestScale(thin.matrixData, thin.instancesCount) : 1;
+        const mesh = this.mesh as Mesh;
+        const matrices = mesh.hasThinInstances && (mesh.getVertexBuffer("world0")?.getData() as Float32Array | undefined);
+        this.instancePower = matrices ? scalePowerOf(matrices, mesh.thinInstanceCount) : 0;
         return true;
     }
 
@@ -74,27 +74,28 @@ export class GrownBounds {
         const { mesh, rest, grown } = this;
         this.offsets = offsets;
         this.placement = world.updateFlag;
-        const reach = offsets && this.inLocalSpace(offsets, world);
-        AXES.forEach((axis, i) => {
-            grown.minimum[axis] = rest.minimum[axis] + Math.min(0, reach?.[i][0] ?? 0);
-            grown.maximum[axis] = rest.maximum[axis] + Math.max(0, reach?.[i][1] ?? 0);
-        });
+        low.fill(0);
+        high.fill(0);
+        if (offsets) this.reachInLocalSpace(offsets, world);
+        grown.minimum.copyFrom(rest.minimum).addInPlaceFromFloats(Math.min(0, low[0]), Math.min(0, low[1]), Math.min(0, low[2]));
+        grown.maximum.copyFrom(rest.maximum).addInPlaceFromFloats(Math.max(0, high[0]), Math.max(0, high[1]), Math.max(0, high[2]));
         mesh.getBoundingInfo().reConstruct(grown.minimum, grown.maximum, world);
     }
 
-    private inLocalSpace({ local, world }: Offsets, matrix: Matrix): Range[] {
+    /** Fills `low` and `high`. It runs for each moving mesh in each frame, so it makes no objects. */
+    private reachInLocalSpace({ local, world, localRadius }: Offsets, matrix: Matrix): void {
         // Bones and thin instances turn a local offset any way.
-        const radius = Math.hypot(...local.map(([low, high]) => Math.max(-low, high))) * this.instanceScale;
         const isTurned = this.mesh.hasThinInstances || !!this.mesh.skeleton;
-        const toLocal = Matrix.Invert(matrix).m;
-        return AXES.map((_, axis) => {
-            let [low, high] = isTurned ? [-radius, radius] : local[axis];
-            world.forEach((range, from) => {
-                const ends = range.map((end) => end * toLocal[4 * from + axis]);
-                low += Math.min(...ends);
-                high += Math.max(...ends);
-            });
-            return [low, high];
-        });
+        const radius = localRadius * 2 ** this.instancePower;
+        matrix.invertToRef(toLocal);
+        for (let axis = 0; axis < 3; axis++) {
+            low[axis] = isTurned ? -radius : local[axis][0];
+            high[axis] = isTurned ? radius : local[axis][1];
+            for (let from = 0; from < 3; from++) {
+                const factor = toLocal.m[4 * from + axis];
+                low[axis] += factor * world[from][factor < 0 ? 1 : 0];
+                high[axis] += factor * world[from][factor < 0 ? 0 : 1];
+            }
+        }
     }
 }

@@ -9,13 +9,21 @@ import { Stage } from "../graph/stage.js";
 import { type Vec, xyz } from "../shader/maths.js";
 import type { Node, Range } from "../shader/node.js";
 import { Bounds, difference } from "../shader/range.js";
+import { extentIn } from "./fittedSlopes.js";
 import { GeometryFacts } from "./geometryFacts.js";
-import { provideKind } from "./slopeAttributes.js";
+import { SEAMS } from "./slopeTexture.js";
 
 /** How far vertices can move along x, y and z: first in local space, then in world space. */
 export interface Offsets {
     readonly local: readonly Range[];
     readonly world: readonly Range[];
+    readonly localRadius: number;
+    readonly hasWorldPart: boolean;
+}
+
+function offsets(local: readonly Range[], world: readonly Range[]): Offsets {
+    const radiusOf = (ranges: readonly Range[]): number => Math.hypot(...ranges.map(([low, high]) => Math.max(-low, high)));
+    return { local, world, localRadius: radiusOf(local), hasWorldPart: radiusOf(world) > 0 };
 }
 
 const STILL: readonly Range[] = [
@@ -23,7 +31,7 @@ const STILL: readonly Range[] = [
     [0, 0],
     [0, 0],
 ];
-const ATTRIBUTES = ["position", "normal", "tangent", "color", "uv", "uv2"];
+const ATTRIBUTES = ["position", "normal", "tangent", "color", "uv", "uv2", SEAMS];
 
 /** The local and the world offset of the material's vertices, as six expressions. */
 function offsetsOf(position: Port, stage: Stage, blocks: Block[]): Vec | undefined {
@@ -47,17 +55,27 @@ export class OffsetBounds {
     private readonly uniforms: Node[];
     private readonly lastSeen: Float64Array;
     private given?: Offsets;
-    /** By geometry, then by a bound on the mesh's scale. */
+    /** By geometry, then by the power of two that bounds the mesh's scale. */
     private measured = new WeakMap<object, Map<number, Offsets | null>>();
 
-    constructor(private readonly build: Build) {
+    private frame = -1;
+
+    static of(build: Build): OffsetBounds {
+        return build.once(OffsetBounds, OffsetBounds.create);
+    }
+
+    private static create(build: Build): OffsetBounds {
+        return new OffsetBounds(build);
+    }
+
+    private constructor(private readonly build: Build) {
         const blocks = blocksOf(build.material);
         const position = finalPosition(build.material);
         this.stage = Stage.of(build.vertex);
         this.rebuilders = blocks.filter((block) => isA(block, "RebuildNormalBlock")) as typeof this.rebuilders;
         try {
-            const offsets = position && offsetsOf(position, this.stage, blocks);
-            this.bounds = offsets && new Bounds(offsets);
+            const expressions = position && offsetsOf(position, this.stage, blocks);
+            this.bounds = expressions && new Bounds(expressions);
         } catch {
             // A graph that cannot be lifted still draws. Its meshes are not culled.
         }
@@ -65,13 +83,14 @@ export class OffsetBounds {
         this.lastSeen = new Float64Array(2 * this.uniforms.length + 1);
     }
 
-    /** Call once a frame: it forgets what the material's values have outdated. */
-    refresh(): void {
+    /** Forgets what the material's values have outdated. */
+    private refresh(): void {
+        this.frame = this.build.scene.getFrameId();
         const giver = this.rebuilders.find(hasMaxOffset);
         const reach = giver?.maxOffset ?? 0;
         if (this.note(0, reach)) {
             const box = STILL.map((): Range => [-reach, reach]);
-            this.given = giver && (isInWorldSpace(feedOf(giver, "position")!) ? { local: STILL, world: box } : { local: box, world: STILL });
+            this.given = giver && (isInWorldSpace(feedOf(giver, "position")!) ? offsets(STILL, box) : offsets(box, STILL));
         }
         if (this.given) return;
 
@@ -86,27 +105,24 @@ export class OffsetBounds {
     }
 
     /** The same object for as long as it holds, or null if there is no bound. */
-    of(geometry: Geometry, largestScale: number): Offsets | null {
+    of(geometry: Geometry, scalePower: number): Offsets | null {
+        if (this.frame !== this.build.scene.getFrameId()) this.refresh();
         if (this.given || !this.bounds) return this.given ?? null;
-        const facts = GeometryFacts.of(geometry);
-        const version = facts.get<object>("version") ?? facts.keep("version", ATTRIBUTES, {});
+        const facts = GeometryFacts.of(geometry, this.build);
+        const version = facts.get("version") ?? facts.keep("version", { sources: ATTRIBUTES });
         if (!this.measured.has(version)) this.measured.set(version, new Map());
         const byScale = this.measured.get(version)!;
-        const scale = 2 ** Math.ceil(Math.log2(largestScale) - 1e-6);
-        if (!byScale.has(scale)) byScale.set(scale, this.measure(this.bounds, facts, scale));
-        return byScale.get(scale)!;
+        if (!byScale.has(scalePower)) byScale.set(scalePower, this.measure(this.bounds, geometry, 2 ** scalePower));
+        return byScale.get(scalePower)!;
     }
 
-    private measure(bounds: Bounds, facts: GeometryFacts, scale: number): Offsets | null {
+    private measure(bounds: Bounds, geometry: Geometry, scale: number): Offsets | null {
         const given = Given.of(this.build);
-        given.rangeOfAttribute = ({ attribute, component }): Range => {
-            provideKind(facts.geometry, attribute);
-            return facts.extent(attribute)[component];
-        };
+        given.rangeOfAttribute = ({ attribute, component }): Range => extentIn(geometry, this.build, attribute, component);
         given.rangeOfAxis = [-scale, scale];
         const ranges = bounds.measure();
         given.forgetMesh();
-        return ranges.flat().every(Number.isFinite) ? { local: ranges.slice(0, 3), world: ranges.slice(3) } : null;
+        return ranges.flat().every(Number.isFinite) ? offsets(ranges.slice(0, 3), ranges.slice(3)) : null;
     }
 
     private note(slot: number, value: number): boolean {

@@ -357,11 +357,17 @@ onBackends("RebuildNormalBlock", (test) => {
     test("fits once for shared geometry, and again when its data changes, frozen or not", async (scene) => {
         const ground = fineGround(scene, 8);
         const material = perVertexMaterial(scene, rebuilt(lifted(position(), split(attribute("uv")).x)).normal);
-        const slopes = () => ground.getVertexBuffer("slope_uv_0");
+        const slopes = () =>
+            scene
+                .getEngine()
+                .getLoadedTexturesCache()
+                .filter(({ source, type }) => source === B.InternalTextureSource.Raw && type === B.Constants.TEXTURETYPE_FLOAT);
+        const others = slopes().length;
         expectClose((await readVertices(ground, material))[40], unit([-0.5, 1, 0]), 1e-5);
         const first = slopes();
+        expect(first).to.have.length(others + 1);
         await readVertices(ground.clone("twin"), material);
-        expect(slopes()).to.equal(first);
+        expect(slopes()).to.have.ordered.members(first);
         for (const slope of [1, 2]) {
             ground.updateVerticesData(
                 "uv",

@@ -88,7 +88,7 @@ onBackends("Random graphs", (test, backend) => {
 
             ground.material = S.createSurfaceMaterial("bounded", scene, { position: graph, options: { pbr: { unlit: true } } });
             ground.alwaysSelectAsActiveMesh = false;
-            ground.isVisible = false;
+            ground.layerMask = 0;
             await built(ground.material);
             frame(scene);
             const { minimum, maximum } = ground.getBoundingInfo();

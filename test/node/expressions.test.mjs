@@ -96,7 +96,7 @@ describe("Fitted slopes", () => {
             indices: corners.map((_, i) => i),
         };
         const data = new Float32Array(18);
-        new SlopeFitter(surface, data, 2).fit([{ values: corners.map(([x, y]) => 3 * x - 2 * y), width: 1, offset: 0 }]);
+        Array.from(new SlopeFitter(surface, data, 2).fit([{ values: corners.map(([x, y]) => 3 * x - 2 * y), width: 1, offset: 0 }]));
         data.forEach((slope, i) => expect(slope).to.be.closeTo(i % 2 ? -2 : 3, 1e-3));
     });
 });

@@ -99,7 +99,7 @@ onBackends("Shadows of displaced meshes", (test) => {
         material.build();
         const picture = await render(scene, 64);
         const sourceOf = (passId) => box.subMeshes[0]._getDrawWrapper(passId).effect.vertexSourceCode;
-        expect(sourceOf(generator.getShadowMap().renderPassId)).not.to.match(/inversesqrt\(s\d+b|slope_uv_0\./i);
+        expect(sourceOf(generator.getShadowMap().renderPassId)).not.to.match(/inversesqrt\(s\d+b|(texelFetch|textureLoad)\(surfaceSlopes/i);
 
         material.getBlockByName("alpha image").texture = byteTexture(scene, 4, () => [1, 1, 1, 0]);
         expect(darkPixels(await render(scene, 64)))

@@ -50,9 +50,7 @@ onBackends("Lifetimes", (test, backend) => {
             const clone = await built((await built(material)).clone("clone"));
             const ground = Object.assign(B.MeshBuilder.CreateGround("ground", {}, scene), { material: clone });
             if (isDrawn) await settle(scene);
-            const slopes = ground.getVertexBuffer("slope_uv_0")?.getBuffer();
             [ground, material, clone].forEach((one) => one.dispose());
-            if (isDrawn) expect(slopes.references).to.equal(0);
         };
         const census = () => [
             observersOn(scene),

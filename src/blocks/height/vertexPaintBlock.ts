@@ -1,14 +1,13 @@
 import { defineBlock } from "../../graph/defineBlock.js";
-import { unwiredAttribute } from "../../graph/derive/given.js";
+import { givenValue, unwiredAttribute } from "../../graph/derive/given.js";
+import { blocksOf, isA } from "../../graph/links.js";
 import { defined, meshAttribute, meshFlag } from "../../graph/meshValues.js";
 import { color4 } from "../../graph/ports.js";
 import { flag } from "../../graph/settings.js";
-import { ifLess, max, mul, pow, select, sub, type Vec, xyz } from "../../shader/maths.js";
+import { toGamma } from "../../shader/color.js";
+import { max, mul, select, type Vec, xyz } from "../../shader/maths.js";
 
 const UNPAINTED: Vec = [0, 0, 0, 1];
-
-/** IEC 61966-2-1, exactly as Blender applies it. */
-const toSrgb = (linear: Vec): Vec => ifLess(0.0031308, linear, sub(mul(pow(max(linear, 1e-6), 1 / 2.4), 1.055), 0.055), mul(linear, 12.92));
 
 export class VertexPaintBlock extends defineBlock({
     name: "VertexPaintBlock",
@@ -23,13 +22,13 @@ export class VertexPaintBlock extends defineBlock({
     maths(_inputs, { srgb }, stage) {
         const hasColors = defined(stage, "VERTEXCOLOR_NME");
         const hasInstanceColors = meshFlag(stage, "INSTANCE_COLOR", (mesh, useInstances) => useInstances && mesh.isVerticesDataPresent("instanceColor"));
-        const product = mul(select(hasColors, unwiredAttribute("color", stage), 1), select(hasInstanceColors, meshAttribute(stage, "instanceColor"), 1));
+        const morphed = blocksOf(stage.build.material).find((block) => isA(block, "MorphTargetsBlock") && block.buildId === stage.state.sharedData.buildId);
+        const own = select(hasColors, morphed ? givenValue(morphed.getOutputByName("colorOutput")!, stage) : unwiredAttribute("color", stage), 1);
+        const ofInstance = select(hasInstanceColors, meshAttribute(stage, "instanceColor"), 1);
+        const product = mul(own, ofInstance);
         const paint = select(max(hasColors, hasInstanceColors), product, UNPAINTED);
-        const alpha = select(
-            meshFlag(stage, "VERTEX_ALPHA", (mesh) => mesh.hasVertexAlpha),
-            product[3],
-            1,
-        );
-        return { paint: srgb ? [...toSrgb(xyz(paint)), paint[3]] : paint, tint: [...xyz(product), alpha] };
+        const hasVertexAlpha = meshFlag(stage, "VERTEX_ALPHA", (mesh) => mesh.hasVertexAlpha);
+        const alpha = mul(select(hasVertexAlpha, own[3], 1), ofInstance[3]);
+        return { paint: srgb ? [...toGamma(xyz(paint), true), paint[3]] : paint, tint: [...xyz(product), alpha] };
     },
 }) {}

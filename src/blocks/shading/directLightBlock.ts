@@ -1,7 +1,8 @@
 import { fromMesh } from "../../graph/autoConnect.js";
 import { defineBlock } from "../../graph/defineBlock.js";
 import { color3, orFloat, vec3 } from "../../graph/ports.js";
-import { add, dot, max, mul, normalize, pow } from "../../shader/maths.js";
+import { toGamma } from "../../shader/color.js";
+import { add, dot, max, mul, normalize } from "../../shader/maths.js";
 
 export class DirectLightBlock extends defineBlock({
     name: "DirectLightBlock",
@@ -17,6 +18,6 @@ export class DirectLightBlock extends defineBlock({
     outputs: { output: color3("The colour, in gamma space.") },
     maths({ normal, lightDirection, lightColor, specular, albedo, ambient }) {
         const arriving = mul(lightColor, max(dot(normalize(normal), normalize(lightDirection)), 0));
-        return { output: pow(max(add(mul(add(specular, mul(albedo, 1 / Math.PI)), arriving), ambient), 1e-12), 1 / 2.2) };
+        return { output: toGamma(add(mul(add(specular, mul(albedo, 1 / Math.PI)), arriving), ambient), false) };
     },
 }) {}

@@ -1,6 +1,7 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { color3, float } from "../../graph/ports.js";
-import { add, max, mix, mul, pow } from "../../shader/maths.js";
+import { toGamma } from "../../shader/color.js";
+import { add, mix, mul } from "../../shader/maths.js";
 
 const term = (name: string): ReturnType<typeof color3> => color3(`The PBR block's ${name}.`, [0, 0, 0]);
 
@@ -19,16 +20,10 @@ export class LightingSumBlock extends defineBlock({
         metallic: float("Metals keep their reflections.", 0),
     },
     outputs: { output: color3("The colour in gamma space, for an ImageProcessingBlock.") },
-    maths({ specularDir, specularInd, specular, metallic, ...others }) {
+    maths({ specularDir, specularInd, specular, metallic, ...others }, _block, { build }) {
         const reflected = mul(add(specularDir, specularInd), mix(specular, 1, metallic));
-        return {
-            output: pow(
-                max(
-                    Object.values(others).reduce((a, b) => add(a, b), reflected),
-                    1e-12,
-                ),
-                1 / 2.2,
-            ),
-        };
+        const linear = Object.values(others).reduce((a, b) => add(a, b), reflected);
+        // The ending of a ready-made graph takes the linear sum, which has no port.
+        return { output: toGamma(linear, build.scene.getEngine().useExactSrgbConversions), linear };
     },
 }) {}

@@ -3,7 +3,8 @@ import { defineBlock } from "../../graph/defineBlock.js";
 import { direction } from "../../graph/fittingOutput.js";
 import { fromVertex } from "../../graph/meshValues.js";
 import { vec2, vec3 } from "../../graph/ports.js";
-import { fittedSlopes, SEAMS } from "../../scene/slopeAttributes.js";
+import { fittedSlopes } from "../../scene/fittedSlopes.js";
+import { SEAMS } from "../../scene/slopeTexture.js";
 import { add } from "../../shader/maths.js";
 
 export class CloseSeamsBlock extends defineBlock({

@@ -11,7 +11,7 @@ import { amount, choice } from "../../graph/settings.js";
 import type { Stage } from "../../graph/stage.js";
 import { followVertices } from "../../scene/followVertices.js";
 import { OTHER_PASS } from "../../scene/passes.js";
-import { fittedSlopes } from "../../scene/slopeAttributes.js";
+import { fittedSlopes } from "../../scene/fittedSlopes.js";
 
 export enum RebuildNormalStage {
     Vertex,

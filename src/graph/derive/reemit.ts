@@ -1,28 +1,15 @@
+import { writeCodeAgain } from "../../babylon/nodeMaterial.js";
 import { stepped } from "../../shader/derivative.js";
 import { abs, max, mul, type Vec } from "../../shader/maths.js";
 import { components, Node } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
-import { type Block, type BuildState, type Port, widthOf } from "../babylon.js";
+import { type Block, type Port, widthOf } from "../babylon.js";
 import type { Stage } from "../stage.js";
 
 /** A power of two adds exactly. This one suits features about a unit across, as Babylon's noises have. */
 const STEP = 2 ** -8;
 /** Far from the origin the step grows, to stay several float32 roundings wide. */
 const RELATIVE_STEP = 2 ** -20;
-
-/** Has a block write its code once more, on other variables, and leaves it as it was. Gives its outputs' names. */
-function emitAgain(block: Block, state: BuildState, printer: Printer, inputs: Map<Port, string>): string[] {
-    const touched = [block, ...block.inputs, ...block.outputs];
-    const before = touched.map((object) => Object.getOwnPropertyDescriptors(object));
-    for (const [input, name] of inputs) {
-        input.associatedVariableName = name;
-        input._enforceAssociatedVariableName = true;
-    }
-    const names = block.outputs.map((output) => (output.associatedVariableName = printer.freshName()));
-    (block as unknown as { _buildBlock(state: BuildState): void })._buildBlock(state);
-    touched.forEach((object, i) => Object.defineProperties(object, before[i]));
-    return names;
-}
 
 /** The outputs of a block whose formula we do not know. Their slopes come from running its own code at stepped inputs. */
 export function reemitted(block: Block, stage: Stage, inputs: Map<Port, Vec>): Vec[] {
@@ -31,7 +18,8 @@ export function reemitted(block: Block, stage: Stage, inputs: Map<Port, Vec>): V
         let names: string[] = [];
         const print = (printer: Printer, texts: string[]): string => {
             const variables = [...inputs].map(([input, { length }]) => [input, printer.declare(length, printer.construct(texts.splice(0, length)))] as const);
-            names = emitAgain(block, stage.state, printer, new Map(variables));
+            names = block.outputs.map(() => printer.freshName());
+            writeCodeAgain(block, stage.state, new Map(variables), names);
             return names[0];
         };
         const call = new Node({ print }, scalars);

@@ -1,5 +1,5 @@
 import type { Block, BuildState, NodeMaterial, Port } from "../babylon.js";
-import { internalsOf } from "../build.js";
+import { buildInVertexShaderToo, replaceNextCode } from "../../babylon/nodeMaterial.js";
 import { DeclaredBlock, printOutputs, reportingFaults } from "../declaredBlock.js";
 import { isA, upstream, writersOf } from "../links.js";
 import { Stage } from "../stage.js";
@@ -12,15 +12,13 @@ import { Lifter } from "./lifter.js";
 export function shareWorkUpstreamOf(position: Port, material: NodeMaterial): void {
     // This walk stays out of loops' bodies, whose values cannot be lifted apart from their loop.
     for (const block of upstream(position.ownerBlock)) {
-        // Babylon builds a loop's body only in the shader whose output first led to it.
-        if (block.isLoop) for (const writer of writersOf(block)) internalsOf(material)._vertexCompilationState._terminalBlocks.add(writer);
+        if (block.isLoop) for (const writer of writersOf(block)) buildInVertexShaderToo(material, writer);
         const isCostly = isA(block, "SimplexPerlin3DBlock") || (block instanceof DeclaredBlock && !isA(block, "RebuildNormalBlock"));
-        if (isCostly) Object.assign(block, { _buildBlock: (state: BuildState): void => printLifted(block, state) });
+        if (isCostly) replaceNextCode(block, (state) => printLifted(block, state));
     }
 }
 
 function printLifted(block: Block, state: BuildState): void {
-    Reflect.deleteProperty(block, "_buildBlock");
     const lifter = Lifter.of(Stage.of(state));
     reportingFaults(block, state, () => printOutputs(block, lifter.printer, (output) => lifter.valueOf(output)));
 }

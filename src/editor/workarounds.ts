@@ -4,8 +4,8 @@ import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.pur
 import { type InputBlock, PortType } from "../graph/babylon.js";
 import { DeclaredBlock } from "../graph/declaredBlock.js";
 import { feedsOf, upstream } from "../graph/links.js";
-import type { Editor, GraphNode } from "./internals.js";
-import { wrap } from "./patch.js";
+import type { Editor, GraphNode } from "../babylon/editor.js";
+import { wrap } from "../babylon/patch.js";
 
 const VECTORS: Partial<Record<PortType, { FromArray(numbers: number[]): unknown }>> = {
     [PortType.Vector2]: Vector2,
@@ -27,11 +27,6 @@ export function startValuesAtDefaults({ state }: Editor): void {
         }
         return made;
     });
-}
-
-/** Undo turns a list into {} where a number has replaced it, as an angle may a wave's direction. */
-export function mendUndo({ history }: Editor): void {
-    wrap(history, "_applyJSONDiff", (apply, now, difference) => (difference !== undefined && typeof now !== "object" ? difference : apply(now, difference)));
 }
 
 const [STEP_LEFT, STEP_DOWN] = [300, 140];

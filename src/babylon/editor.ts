@@ -1,6 +1,8 @@
 /** Every private part of the Node Material Editor that this package relies on, and how to find it. */
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
-import type { Block, NodeMaterial, Port } from "../graph/babylon.js";
+import { nameUsedBy, privateMember } from "./checked.js";
+import { override, wrap } from "./patch.js";
+import type { Block, NodeMaterial, Port } from "./types.js";
 
 export const TESTED_VERSION = "9.33.1";
 
@@ -23,9 +25,6 @@ export interface GraphNode {
     readonly height: number;
     x: number;
     y: number;
-    readonly _header: HTMLElement;
-    readonly _comments: HTMLElement;
-    readonly _content: HTMLElement;
     refresh(): void;
 }
 
@@ -74,8 +73,6 @@ export interface PaletteItem {
 }
 
 export interface Palette {
-    /** Tooltips by entry. The search box lists these entries too. */
-    _customBlockList?: Record<string, string>;
     renderOriginal(sections: PaletteItem[]): unknown;
     renderFluent(sections: PaletteItem[]): unknown;
     forceUpdate(): void;
@@ -123,4 +120,31 @@ export function findEditor(state: EditorState): Editor {
         palette: having<Palette>(components, "renderOriginal", "renderFluent", "loadCustomBlock" as keyof Palette),
         history: having<History>([state.stateManager.historyStack], "_applyJSONDiff"),
     };
+}
+
+export const currentStateOf = (nodeEditor: object): EditorState | undefined => (nodeEditor as { _CurrentState?: EditorState })._CurrentState;
+
+export const contentOf = (node: GraphNode): HTMLElement => privateMember(node, "_content");
+
+/** The editor writes a name and comments as HTML, the first time before it hands over the node. */
+export function appendWithPlainText(append: (content: NodeData) => GraphNode, content: NodeData): GraphNode {
+    const undos = ["name", "comments"].map((key) => override(content, key, { value: "" }));
+    const node = append(content);
+    for (const undo of undos) undo();
+    for (const element of [privateMember<HTMLElement>(node, "_header"), privateMember<HTMLElement>(node, "_comments")]) {
+        override(element, "innerHTML", { set: (text: string) => (element.textContent = text) });
+    }
+    return node;
+}
+
+/** Lists more entries, by their tooltips, beside the user's custom blocks. The search box finds them too. */
+export function addCustomEntries(palette: Palette, tooltips: Record<string, string>): void {
+    const name = nameUsedBy(palette.constructor, "_customBlockList");
+    let usersOwn = (palette as unknown as Record<string, object | undefined>)[name];
+    override(palette, name, { get: () => ({ ...usersOwn, ...tooltips }), set: (list: object) => (usersOwn = list) });
+}
+
+/** Undo turns a list into {} where a number has replaced it, as an angle may a wave's direction. */
+export function mendUndo({ history }: Editor): void {
+    wrap(history, "_applyJSONDiff", (apply, now, difference) => (difference !== undefined && typeof now !== "object" ? difference : apply(now, difference)));
 }

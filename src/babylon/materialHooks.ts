@@ -1,0 +1,56 @@
+/** Questions that Babylon asks of a material, which a node material cannot be told the answers to. Each gives a function that undoes it. */
+import { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
+import { isInFrame } from "./frames.js";
+import { override, wrap } from "./patch.js";
+import type { AbstractMesh, BaseTexture, Effect, NodeMaterial, SubMesh } from "./types.js";
+
+type Undo = () => void;
+
+export function blendAlsoWhere(material: NodeMaterial, test: (mesh: AbstractMesh) => boolean): Undo {
+    return wrap(material, "needAlphaBlendingForMesh", (needs, mesh: AbstractMesh) => needs(mesh) || test(mesh));
+}
+
+/** Has the scene draw a mirror or a probe before the material that reflects it. */
+export function drawTargetFirst(material: NodeMaterial, textureOf: () => BaseTexture | null): Undo {
+    const targets = new SmartArray<RenderTargetTexture>(1);
+    const list = (): SmartArray<RenderTargetTexture> => {
+        targets.reset();
+        if (textureOf()?.isRenderTarget) targets.push(textureOf() as RenderTargetTexture);
+        return targets;
+    };
+    const undos = [
+        override(material, "getRenderTargetTextures", { value: list, writable: true }),
+        override(material, "hasRenderTargetTextures", { get: () => !!textureOf()?.isRenderTarget }),
+    ];
+    return () => undos.forEach((undo) => undo());
+}
+
+export function leavePrepassWithoutDepthWrite(material: NodeMaterial): Undo {
+    return override(material, "isPrePassCapable", { get: () => !material.disableDepthWrite });
+}
+
+/** A sub-mesh whose effect passes the test is not drawn. It is ready between frames, or the scene would never be. */
+export function skipDrawingWhere(material: NodeMaterial, test: (effect: Effect) => boolean): Undo {
+    const isReady = material.isReadyForSubMesh;
+    const value = (mesh: AbstractMesh, subMesh: SubMesh, useInstances?: boolean): boolean =>
+        isReady.call(material, mesh, subMesh, useInstances) && !(test(subMesh.effect!) && isInFrame(material.getScene()));
+    return override(material, "isReadyForSubMesh", { value, writable: true });
+}
+
+/**
+ * Babylon takes a reference to an effect each time that it asks for one, and gives back only the last for each sub-mesh
+ * and pass. The function that this gives hands back the others.
+ */
+export function trackAbandonedEffects(material: NodeMaterial): Undo {
+    const references = new Map<Effect, number>();
+    const observer = material.onEffectCreatedObservable.add(({ effect, subMesh }) => {
+        const previous = subMesh?.effect;
+        const abandoned = previous && material.allowShaderHotSwapping && !effect.isReady() ? effect : previous;
+        if (abandoned) references.set(abandoned, (references.get(abandoned) ?? 0) + 1);
+    });
+    return () => {
+        observer.remove();
+        for (const [effect, count] of references) for (let i = 0; i < count; i++) effect.dispose();
+    };
+}

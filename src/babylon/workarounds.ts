@@ -1,0 +1,64 @@
+/** Faults of Babylon's stock blocks that would spoil a material of ours, mended in any material that holds one of our blocks. */
+import { findText, privateMember, replaceText } from "./checked.js";
+import { declareFirst } from "./nodeMaterial.js";
+import type { Build } from "../graph/build.js";
+import type { AbstractMesh, BuildState, Defines } from "./types.js";
+
+/** Babylon declares these whether the mesh has them or not, and each takes one of WebGPU's 8 vertex buffers or WebGL's 16 attributes. */
+const ALWAYS_DECLARED = /^(color|instanceColor|matrices(Indices|Weights)(Extra)?)$/;
+
+/** The define under which an attribute exists, or none for one that always does. */
+function defineOf(attribute: string): string | undefined {
+    if (ALWAYS_DECLARED.test(attribute)) return `SURFACE_HAS_${attribute}`;
+    if (/^world[0-3]$/.test(attribute)) return "INSTANCES";
+    return attribute === "uv" ? "UV1" : /^(normal|tangent|uv[2-6])$/.exec(attribute)?.[0].toUpperCase();
+}
+
+function defineAttributes({ attributes }: BuildState, defines: Defines, mesh?: AbstractMesh): void {
+    if (!privateMember(defines, "_areAttributesDirty")) return;
+    for (const name of attributes) if (ALWAYS_DECLARED.test(name)) defines.setValue(defineOf(name)!, !!mesh?.isVerticesDataPresent(name), true);
+}
+
+/** Attributes that the mesh lacks become constants. Stock WGSL would also read them from the vertex's inputs. */
+function dropAbsentAttributes(vertex: BuildState, defines: Defines): void {
+    const isAbsent = (name: string): boolean => defineOf(name) !== undefined && !defines[defineOf(name)!];
+    let code = vertex.compilationString.replace(/vertexInputs\.(\w+)/g, (read, name: string) => (isAbsent(name) ? name : read));
+    for (const name of vertex.attributes) {
+        if (!ALWAYS_DECLARED.test(name) || !isAbsent(name)) continue;
+        const [line, type] = findText(code, RegExp(`^attribute (?:(vec4) ${name}|${name}: vec4f);`, "m"), "an attribute");
+        code = code.replace(line, `${type ?? "var<private>"} ${name} = vec4(0., 0., 0., 1.);`);
+    }
+    vertex.compilationString = code;
+}
+
+/** Stock WGSL omits `uniforms.` before the matrices of textures and reflections. Each pattern also takes the text once Babylon has mended it. */
+function qualifyMatrices({ vertex, fragment }: Build, defines: Defines): void {
+    if (defines.REFLECTION) {
+        fragment.compilationString = replaceText(fragment.compilationString, /^\s*, (?:uniforms\.)?(reflectionMatrix\d*)$/gm, ", uniforms.$1", "a reflection");
+    }
+    if (vertex.uniforms.includes("textureTransform")) {
+        const pattern = /(?:vec2f)?\((?:uniforms\.)?(textureTransform\d* \* .*)\)(?:\.xy)?;/g;
+        vertex.compilationString = replaceText(vertex.compilationString, pattern, "(uniforms.$1).xy;", "a texture");
+    }
+}
+
+export function applyWorkarounds(build: Build): void {
+    const { material, scene, vertex, fragment } = build;
+    // After a build Babylon refreshes the current pass's shaders only, and not a mirror's or a shadow's.
+    build.listen(material.onBuildObservable, () => material.markDirty(true));
+    for (const block of material.attachedBlocks) {
+        // Stock morphs are bound once for all the meshes that share a material.
+        if (block.getClassName() === "MorphTargetsBlock") build.onBindMesh((effect, mesh) => block.bind(effect, material, mesh as never));
+        // A stock reflection keeps to the kind of environment that the scene had, or lacked, when it was built.
+        if (block.getClassName() === "ReflectionBlock") build.dependOn(() => scene.environmentTexture?.isCube);
+    }
+    build.onDefines((defines, _material, mesh) => defineAttributes(vertex, defines, mesh));
+    build.onCode((defines) => {
+        dropAbsentAttributes(vertex, defines);
+        if (build.language === "wgsl") qualifyMatrices(build, defines);
+    });
+    // A phone reads 16 bits from a sampler that asks for no more, and an engine can be set to do all its maths so.
+    if (build.language === "glsl" && scene.getEngine().getCaps().highPrecisionShaderSupported) {
+        for (const state of [vertex, fragment]) declareFirst(state, "precision highp float;\nprecision highp sampler2D;\n");
+    }
+}

@@ -1,0 +1,31 @@
+import { Material } from "@babylonjs/core/Materials/material.pure.js";
+import type { AbstractMesh, Geometry, Mesh } from "../babylon/types.js";
+import { cross, dot, sub } from "../shader/maths.js";
+
+const MOST_TRIANGLES_ASKED = 256;
+const answers = new WeakMap<Geometry, boolean>();
+
+/** Seen from the front, whether most of a geometry's triangles have v running down where u runs to the right. */
+function hasVRunningDown(geometry: Geometry, isRightHanded: boolean): boolean {
+    const [positions, normals, uvs, indices] = [...["position", "normal", "uv"].map((kind) => geometry.getVerticesData(kind)), geometry.getIndices()];
+    if (!positions || !normals || !uvs || !indices) return false;
+    const at = (values: ArrayLike<number>, width: number, corner: number): number[] =>
+        Array.from({ length: width }, (_, i) => values[width * indices[corner] + i]);
+    let votes = 0;
+    for (let first = 0; first + 2 < indices.length; first += 3 * Math.ceil(indices.length / 3 / MOST_TRIANGLES_ASKED)) {
+        const [[a, b], [[au, av], [bu, bv]]] = [positions, uvs].map((values, i) =>
+            [1, 2].map((next) => sub(at(values, 3 - i, first + next), at(values, 3 - i, first))),
+        );
+        votes += Math.sign((dot(cross(a, b), at(normals, 3, first)) as number) * (dot([au, av], [bv, -bu]) as number));
+    }
+    return isRightHanded ? votes < 0 : votes > 0;
+}
+
+/** Merging or saving a glTF mesh loses the loader's mark. It keeps the loader's winding, which is not Babylon's own, and the uvs. */
+export function isMergedFromGltf(mesh: AbstractMesh): boolean {
+    const { geometry, sideOrientation } = mesh as Mesh;
+    const { useRightHandedSystem } = mesh.getScene();
+    if (!geometry || sideOrientation !== (useRightHandedSystem ? Material.CounterClockWiseSideOrientation : Material.ClockWiseSideOrientation)) return false;
+    if (!answers.has(geometry)) answers.set(geometry, hasVRunningDown(geometry, useRightHandedSystem !== mesh.getWorldMatrix().determinant() < 0));
+    return answers.get(geometry)!;
+}

@@ -1,0 +1,207 @@
+import type { GPUPicker } from "@babylonjs/core/Collisions/gpuPicker.js";
+import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.pure.js";
+import { clearPassMaterial, materialOf, subMaterialsOf } from "../babylon/meshes.js";
+import { isBuilt } from "../babylon/nodeMaterial.js";
+import { depthRenderersOf, passIdOf } from "../babylon/renderers.js";
+import type { AbstractMesh, Material, Mesh, Scene } from "../babylon/types.js";
+import type { Build } from "../graph/build.js";
+import { provideSlopes } from "./fittedSlopes.js";
+import { GrownBounds } from "./grownBounds.js";
+import { OffsetBounds } from "./offsetBounds.js";
+import { depthPass, layerPass, type Pass, PICKING_PASS, shadowPass } from "./passes.js";
+import { SubMeshPasses } from "./subMeshPasses.js";
+
+/** How a material differs from what Babylon's own passes would draw. Each takes in those before it. */
+export enum Difference {
+    Emission,
+    Outline,
+    Vertices,
+}
+
+interface TrackedMaterial {
+    readonly build: Build;
+    difference: Difference;
+}
+
+interface TrackedMesh {
+    readonly material: Material;
+    bounds?: GrownBounds;
+    subMeshPasses?: SubMeshPasses;
+    frame: number;
+}
+
+const trackers = new WeakMap<Scene, MeshTracker>();
+
+/** Watches one scene while it has materials that Babylon's own passes would draw wrongly, and keeps its passes and bounds in step with them. */
+export class MeshTracker {
+    readonly pickers = new Set<GPUPicker>();
+    /** By render pass id. */
+    private readonly passes = new Map<number, Pass>();
+    private readonly shadowDefines = new Map<number, readonly string[]>();
+    /** The ids of the passes that draw a mesh with a shader of their own unless they are given a material. */
+    private substitutable: number[] = [];
+    private readonly materials = new Map<Material, TrackedMaterial>();
+    private readonly meshes = new Map<AbstractMesh, TrackedMesh>();
+    private observers?: { remove(): void }[];
+    private frame = -1;
+    private passesSeen = 0;
+
+    static of(scene: Scene): MeshTracker {
+        if (!trackers.has(scene)) trackers.set(scene, new MeshTracker(scene));
+        return trackers.get(scene)!;
+    }
+
+    private constructor(private readonly scene: Scene) {}
+
+    add(build: Build, difference: Difference): void {
+        const known = this.materials.get(build.material);
+        if (known) return void (known.difference = Math.max(known.difference, difference));
+        this.materials.set(build.material, { build, difference });
+        this.observers ??= [
+            this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.update()),
+            this.scene.onAfterRenderObservable.add(() => this.substitutable.length && this.meshes.forEach(({ subMeshPasses }) => subMeshPasses?.clear())),
+        ];
+        // First, since the build's end forgets the meshes.
+        const disposal = build.material.onDisposeObservable.add(() => this.takeOffMeshes(build.material), undefined, true);
+        build.onEnd(() => {
+            disposal.remove();
+            this.materials.delete(build.material);
+            if (this.materials.size) return;
+            for (const observer of this.observers ?? []) observer.remove();
+            this.observers = undefined;
+            for (const mesh of this.meshes.keys()) this.release(mesh);
+        });
+    }
+
+    movesVertices(material: Material | null): boolean {
+        return this.materials.get(material!)?.difference === Difference.Vertices;
+    }
+
+    noteShadowPass(id: number, defineLines: readonly string[]): void {
+        const known = this.shadowDefines.get(id);
+        if (known?.length === defineLines.length && known.every((line, i) => line === defineLines[i])) return;
+        this.shadowDefines.set(id, defineLines);
+        this.passes.set(id, shadowPass(defineLines));
+    }
+
+    currentPass(): Pass | undefined {
+        const id = this.scene.getEngine().currentRenderPassId;
+        if (this.pickers.size) for (const picker of this.pickers) if (passIdOf(picker) === id) return PICKING_PASS;
+        return this.passes.get(id);
+    }
+
+    private update(): void {
+        if (this.frame === this.scene.getFrameId()) return;
+        this.frame = this.scene.getFrameId();
+        this.forgetEndedPasses();
+        this.findNewPasses();
+        const { meshes } = this.scene;
+        for (let i = 0; i < meshes.length; i++) {
+            const mesh = meshes[i];
+            if (!mesh.isVisible || !mesh.isEnabled() || !mesh.geometry || !mesh.subMeshes) continue;
+            const tracked = this.trackedMaterialOf(mesh);
+            if (!tracked || !isBuilt(tracked.build.material)) continue;
+            this.follow(mesh, tracked);
+            // An instance is drawn by its source, which may be hidden itself.
+            if (mesh.isAnInstance && this.substitutable.length) this.follow((mesh as InstancedMesh).sourceMesh, tracked);
+        }
+        this.meshes.forEach(this.releaseIfGone, this);
+    }
+
+    /** Of a mesh's materials, the one that differs most. */
+    private trackedMaterialOf(mesh: AbstractMesh): TrackedMaterial | undefined {
+        const material = materialOf(mesh);
+        const subMaterials = subMaterialsOf(material);
+        if (!subMaterials) return this.materials.get(material!);
+        return subMaterials.flatMap((one) => this.materials.get(one!) ?? []).sort((a, b) => b.difference - a.difference)[0];
+    }
+
+    /** Babylon forgets that a mesh wears a material once a pass that drew with it ends, and would leave it on when disposed. */
+    private takeOffMeshes(material: Material): void {
+        for (const mesh of this.meshes.keys()) if (mesh.material === material && !mesh.isAnInstance) mesh.material = null;
+    }
+
+    private forgetEndedPasses(): void {
+        const living = this.scene.getEngine().getRenderPassNames();
+        for (const id of this.passes.keys()) {
+            if (living[id] !== undefined) continue;
+            this.substitutable = this.substitutable.filter((other) => other !== id);
+            this.passes.delete(id);
+            this.shadowDefines.delete(id);
+        }
+        for (const picker of this.pickers) if (passIdOf(picker) === undefined) this.pickers.delete(picker);
+    }
+
+    private findNewPasses(): void {
+        const { length } = this.scene.getEngine().getRenderPassNames();
+        if (length === this.passesSeen) return;
+        this.passesSeen = length;
+        const addPass = (id: number, create: () => Pass): void => {
+            if (this.passes.has(id)) return;
+            this.passes.set(id, create());
+            this.substitutable.push(id);
+        };
+        for (const renderer of depthRenderersOf(this.scene)) addPass(renderer.getDepthMap().renderPassId, () => depthPass(renderer));
+        for (const layer of this.scene.effectLayers ?? []) {
+            if (/^(Glow|Highlight)Layer$/.test(layer.getEffectName())) addPass(layer.mainTexture.renderPassId, () => layerPass(layer));
+        }
+    }
+
+    private follow(mesh: AbstractMesh, { build, difference }: TrackedMaterial): void {
+        const { material } = build;
+        if (this.meshes.get(mesh)?.material !== material) {
+            this.release(mesh);
+            this.meshes.set(mesh, { material, frame: -1 });
+        }
+        const tracked = this.meshes.get(mesh)!;
+        if (tracked.frame === this.frame) return;
+        tracked.frame = this.frame;
+        if (difference === Difference.Vertices) (tracked.bounds ??= new GrownBounds(mesh)).update(OffsetBounds.of(build));
+        // A frozen material is not asked whether it is ready, which is when slopes are otherwise refitted.
+        if (material.isFrozen) provideSlopes(build, mesh);
+        if (this.substitutable.length && !mesh.isAnInstance) this.substitute(mesh, tracked);
+    }
+
+    private drawsItself(material: Material, passId: number, mesh: AbstractMesh): boolean {
+        const [tracked, pass] = [this.materials.get(material), this.passes.get(passId)];
+        if (!tracked || !pass || !this.substitutable.includes(passId)) return false;
+        return (tracked.difference > Difference.Emission || !!pass.showsEmission) && !pass.leavesAlone?.(mesh);
+    }
+
+    private substitute(mesh: AbstractMesh, tracked: TrackedMesh): void {
+        if (subMaterialsOf(mesh.material)) {
+            if (!tracked.subMeshPasses) this.takeOutOfPasses(mesh, tracked.material);
+            (tracked.subMeshPasses ??= new SubMeshPasses(mesh, (material, passId) => this.drawsItself(material, passId, mesh))).attach();
+            return;
+        }
+        tracked.subMeshPasses = void tracked.subMeshPasses?.detach();
+        for (const id of this.substitutable) {
+            if (!mesh.getMaterialForRenderPass(id) && this.drawsItself(tracked.material, id, mesh)) mesh.setMaterialForRenderPass(id, tracked.material);
+        }
+    }
+
+    private releaseIfGone({ frame, material }: TrackedMesh, mesh: AbstractMesh): void {
+        if (frame !== this.frame && (mesh.isDisposed() || this.trackedMaterialOf(mesh)?.build.material !== material)) this.release(mesh);
+    }
+
+    private release(mesh: AbstractMesh): void {
+        const tracked = this.meshes.get(mesh);
+        this.meshes.delete(mesh);
+        tracked?.subMeshPasses?.detach();
+        if (!tracked || mesh.isDisposed()) return;
+        tracked.bounds?.restore();
+        this.takeOutOfPasses(mesh, tracked.material);
+    }
+
+    private takeOutOfPasses(mesh: AbstractMesh, material: Material): void {
+        for (const id of this.substitutable) if (mesh.getMaterialForRenderPass(id) === material) clearPassMaterial(mesh, id);
+    }
+}
+
+/** Calls `picker.setPickingList(meshes)`, so that displaced meshes are picked where they are drawn. */
+export function setDisplacedPickingList(picker: GPUPicker, meshes: readonly AbstractMesh[]): void {
+    if (picker.enableDepthPicking) throw new Error("setDisplacedPickingList: displaced meshes cannot be picked with enableDepthPicking on.");
+    const tracker = meshes.length ? MeshTracker.of(meshes[0].getScene()) : undefined;
+    tracker?.pickers.add(picker);
+    picker.setPickingList(meshes.map((mesh) => (tracker?.movesVertices(mesh.material) ? { mesh, material: mesh.material as never } : (mesh as Mesh))));
+}
