@@ -4,6 +4,7 @@ export { HeightBlendMode } from "./blocks/height/blendModes.js";
 export { LayerProjection, MapChannel, PaintChannel } from "./blocks/height/heightLayerBlock.js";
 export { type CurvePoint, type CurvePreset, RemapCurve } from "./blocks/height/remapCurve.js";
 export { NormalCombineMethod } from "./blocks/normals/combineMethods.js";
+export type { NormalMapFormat } from "./blocks/normals/normalMaps.js";
 export { MapContent } from "./blocks/normals/sampleMapBlock.js";
 export { RebuildNormalStage } from "./blocks/vertex/rebuildNormalBlock.js";
 export type { Wave, Wind } from "./blocks/vertex/waves.js";
@@ -18,9 +19,10 @@ export {
     createTangentFrameTarget,
     type FrameOptions,
 } from "./materials/deferred.js";
-export { createDetailNormalMaterial, detailNormal, type DetailNormalOptions } from "./materials/detailNormal.js";
+export { createDetailNormalMaterial, detailNormal, type DetailNormalMaterialOptions, type DetailNormalOptions } from "./materials/detailNormal.js";
 export { createDisplacementMaterial, displacement, DisplacementMode, type DisplacementOptions } from "./materials/displacement.js";
-export { createHeightBlendMaterial, heightBlend, type HeightBlendOptions, type LayerOptions } from "./materials/heightBlend.js";
+export { createHeightBlendMaterial, heightBlend, type HeightBlendOptions } from "./materials/heightBlend.js";
+export type { LayerOptions } from "./materials/layerOptions.js";
 export { oceanWaves } from "./materials/oceanWaves.js";
 export { lostFeatures, type PbrFeature } from "./materials/pbrFeatures.js";
 export { rebuildNormals } from "./materials/rebuildNormals.js";

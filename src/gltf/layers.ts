@@ -7,7 +7,7 @@ import { Tools } from "@babylonjs/core/Misc/tools.pure.js";
 import { LayerProjection, MapChannel, PaintChannel } from "../blocks/height/heightLayerBlock.js";
 import { type CurvePreset, RemapCurve } from "../blocks/height/remapCurve.js";
 import type { Scene } from "../graph/babylon.js";
-import { type LayerOptions, unpacked } from "../materials/heightBlend.js";
+import { type LayerOptions, unpacked } from "../materials/layerOptions.js";
 import { type LayerRule, memberOf } from "./rules.js";
 
 const PLACEMENT = ["uScale", "vScale", "uOffset", "vOffset", "wAng", "uRotationCenter", "vRotationCenter", "coordinatesIndex"] as const;

@@ -1,5 +1,5 @@
 import { HeightBlendMode } from "../blocks/height/blendModes.js";
-import type { LayerOptions } from "../materials/heightBlend.js";
+import type { LayerOptions } from "../materials/layerOptions.js";
 import type { GltfJson } from "./paintSet.js";
 
 /**

@@ -3,10 +3,12 @@ import { RadialTangentBlock } from "../blocks/anisotropy/radialTangentBlock.js";
 import { TurnTangentBlock } from "../blocks/anisotropy/turnTangentBlock.js";
 import type { BaseTexture, NodeMaterial, Port, Scene } from "../graph/babylon.js";
 import { uniform, wire } from "../graph/wiring.js";
+import { checkOptions, optionsIn, refuseIgnored, type Schema } from "../options/checkOptions.js";
+import { kind, nested, required, TEXTURE, VECTOR3 } from "../options/kinds.js";
 import { listOf, type Sockets, type SocketSets } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 import { createSurfaceMaterial } from "./surfaceMaterial.js";
-import { product, scalarOf, type Source, surfaceMaps, type SurfaceMaps } from "./values.js";
+import { NUMBER_SOURCE, product, scalarOf, type Source, SURFACE_MAPS, surfaceMaps, type SurfaceMaps } from "./values.js";
 
 export interface AnisotropyOptions {
     /** 0 to 1, as glTF has it. By default 0.8. */
@@ -17,6 +19,25 @@ export interface AnisotropyOptions {
     directionMap?: BaseTexture;
     /** Grooves in circles about an axis, in the mesh's local space, in place of an angle and a map. */
     spun?: { axis: Vector3; center?: Vector3 };
+}
+
+export type GrainOptions = Omit<AnisotropyOptions, "strength">;
+
+const AXIS = kind("a finite Vector3 with some length", (value) => VECTOR3.accepts(value) && (value as Vector3).asArray().some(Boolean));
+
+export const GRAIN: Schema<GrainOptions> = {
+    angle: NUMBER_SOURCE,
+    directionMap: TEXTURE,
+    spun: nested<NonNullable<GrainOptions["spun"]>>({ axis: required(AXIS), center: VECTOR3 }),
+};
+
+const ANISOTROPY: Schema<AnisotropyOptions> = { strength: NUMBER_SOURCE, ...GRAIN };
+
+/** As `checkOptions`, for options that describe a grain. */
+export function checkGrainOptions<Options extends GrainOptions>(caller: string, options: Options, schema: NoInfer<Schema<Options>>): Options {
+    const given = checkOptions<Options>(caller, options, schema);
+    for (const name of ["angle", "directionMap"] as const) if (given.spun && given[name]) refuseIgnored(caller, name, '"spun" gives the direction');
+    return given;
 }
 
 /** The block that gives the direction in which the surface is roughest. */
@@ -37,7 +58,8 @@ export function grainOf(options: AnisotropyOptions, graph: SurfaceGraph): TurnTa
 }
 
 /** Sockets that stretch highlights and reflections along a grain. */
-export function anisotropy(options: AnisotropyOptions = {}): Sockets {
+export function anisotropy(given: AnisotropyOptions = {}): Sockets {
+    const options = checkGrainOptions("anisotropy", given, ANISOTROPY);
     return {
         anisotropy(_input, graph): Port {
             const strength = scalarOf("anisotropy strength", options.strength ?? 0.8, graph);
@@ -50,5 +72,8 @@ export function anisotropy(options: AnisotropyOptions = {}): Sockets {
 
 /** A metal with a grain. Unless told otherwise it is white, with a roughness of 0.25. */
 export function createBrushedMetalMaterial(name: string, scene: Scene, options: AnisotropyOptions & SurfaceMaps = {}, sockets?: SocketSets): NodeMaterial {
-    return createSurfaceMaterial(name, scene, [surfaceMaps({ metallic: 1, roughness: 0.25, ...options }), anisotropy(options), ...listOf(sockets)]);
+    const caller = "createBrushedMetalMaterial";
+    const given = checkGrainOptions(caller, options, { ...ANISOTROPY, ...SURFACE_MAPS });
+    const maps = surfaceMaps({ metallic: 1, roughness: 0.25, ...optionsIn<SurfaceMaps>(SURFACE_MAPS, given) });
+    return createSurfaceMaterial(name, scene, [maps, anisotropy(optionsIn<AnisotropyOptions>(ANISOTROPY, given)), ...listOf(sockets, caller)]);
 }

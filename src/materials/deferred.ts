@@ -20,14 +20,16 @@ import { DirectLightBlock } from "../blocks/shading/directLightBlock.js";
 import { ScreenViewDirectionBlock } from "../blocks/shading/screenViewDirectionBlock.js";
 import { type BaseTexture, type NodeMaterial, type Port, type Scene, SystemValue } from "../graph/babylon.js";
 import { attribute, uniform, wire } from "../graph/wiring.js";
-import { type AnisotropyOptions, grainOf } from "./brushedMetal.js";
-import type { SocketSets } from "./sockets.js";
+import { checkOptions, checkValue, isOptionsObject, type Schema } from "../options/checkOptions.js";
+import { COLOR, member, NUMBER, POSITIVE, required, TEXTURE, VECTOR3 } from "../options/kinds.js";
+import { checkGrainOptions, GRAIN, grainOf, type GrainOptions } from "./brushedMetal.js";
+import { listOf, type SocketSets } from "./sockets.js";
 import { newMaterial, Surface } from "./surfaceMaterial.js";
 import { product } from "./values.js";
 
 const [UNSIGNED_INT_2_10_10_10_REV, NEAREST] = [11, 1];
 
-export interface FrameOptions extends Pick<AnisotropyOptions, "angle" | "directionMap" | "spun"> {
+export interface FrameOptions extends GrainOptions {
     encoding?: TangentFrameEncoding;
 }
 
@@ -47,6 +49,18 @@ export interface AnisotropicLighting {
     /** Added everywhere, times f0. By default a little grey. */
     ambient?: Color3;
 }
+
+const ENCODING = member("TangentFrameEncoding", TangentFrameEncoding);
+const FRAME: Schema<FrameOptions> = { ...GRAIN, encoding: ENCODING };
+const LIGHTING: Schema<AnisotropicLighting> = {
+    lightDirection: required(VECTOR3),
+    lightColor: COLOR,
+    roughnessX: NUMBER,
+    roughnessY: NUMBER,
+    f0: COLOR,
+    albedo: COLOR,
+    ambient: COLOR,
+};
 
 function lit(frame: { normal: Port; tangent: Port; viewDirection: Port }, lighting: AnisotropicLighting): Port {
     const { roughnessX = 0.6, roughnessY = 0.2, lightColor = Color3.White(), albedo = Color3.Black(), ambient = new Color3(0.04, 0.04, 0.04) } = lighting;
@@ -73,8 +87,20 @@ const frameOf = (surface: Surface, options: FrameOptions): { normal: Port; tange
 
 type Size = number | { width: number; height: number };
 
+function checkSize(caller: string, size: Size | { ratio: number }): void {
+    if (!isOptionsObject(size)) return void checkValue(caller, "size", size, POSITIVE);
+    const given = checkOptions<{ width?: number; height?: number; ratio?: number }>(
+        caller,
+        size,
+        { width: POSITIVE, height: POSITIVE, ratio: POSITIVE },
+        { path: "size" },
+    );
+    if (!["width,height", "ratio"].includes(Object.keys(given).join())) throw new TypeError(`${caller}: size: expected a width and a height, or else a ratio.`);
+}
+
 /** An RGB10A2 target, unfiltered and cleared to zero, that the scene draws each frame. Fill its `renderList`. A ratio follows the screen. */
 export function createTangentFrameTarget(name: string, size: Size | { ratio: number }, scene: Scene): RenderTargetTexture {
+    checkSize("createTangentFrameTarget", size);
     const engine = scene.getEngine();
     const ratio = typeof size === "object" && "ratio" in size ? size.ratio : undefined;
     // Babylon would round a ratio to a power of two, and frames must lie on the screen's own pixels.
@@ -89,8 +115,10 @@ export function createTangentFrameTarget(name: string, size: Size | { ratio: num
 }
 
 /** Writes each pixel's packed frame, with any normal maps and displacement that the sockets add. */
-export function createTangentFrameMaterial(name: string, scene: Scene, options: FrameOptions = {}, sockets?: SocketSets): NodeMaterial {
-    const surface = new Surface(scene, sockets);
+export function createTangentFrameMaterial(name: string, scene: Scene, given: FrameOptions = {}, sockets?: SocketSets): NodeMaterial {
+    const caller = "createTangentFrameMaterial";
+    const options = checkGrainOptions(caller, given, FRAME);
+    const surface = new Surface(scene, listOf(sockets, caller));
     const { output } = wire(
         Object.assign(new PackTangentFrameBlock("Pack"), { encoding: options.encoding ?? TangentFrameEncoding.Quaternion }),
         frameOf(surface, options),
@@ -99,8 +127,10 @@ export function createTangentFrameMaterial(name: string, scene: Scene, options: 
 }
 
 /** The same light as `createDeferredLightingMaterial`, with no packing on the way. */
-export function createForwardLightingMaterial(name: string, scene: Scene, options: FrameOptions & AnisotropicLighting, sockets?: SocketSets): NodeMaterial {
-    const surface = new Surface(scene, sockets);
+export function createForwardLightingMaterial(name: string, scene: Scene, given: FrameOptions & AnisotropicLighting, sockets?: SocketSets): NodeMaterial {
+    const caller = "createForwardLightingMaterial";
+    const options = checkGrainOptions(caller, given, { ...FRAME, ...LIGHTING });
+    const surface = new Surface(scene, listOf(sockets, caller));
     const { graph } = surface;
     const eye = wire(new ViewDirectionBlock("View direction"), {
         worldPosition: graph.worldPosition,
@@ -117,8 +147,11 @@ export function createDeferredLightingMaterial(
     name: string,
     scene: Scene,
     frames: BaseTexture,
-    options: Pick<FrameOptions, "encoding"> & AnisotropicLighting,
+    given: Pick<FrameOptions, "encoding"> & AnisotropicLighting,
 ): NodeMaterial {
+    const caller = "createDeferredLightingMaterial";
+    checkValue(caller, "frames", frames, TEXTURE);
+    const options = checkOptions(caller, given, { encoding: ENCODING, ...LIGHTING });
     const screenPosition = attribute("position2d");
     const uv = wire(new RemapBlock("Screen uv"), { input: screenPosition }).output;
     const { source } = Object.assign(new ImageSourceBlock("Frames"), { texture: frames as never });

@@ -1,12 +1,16 @@
+import { MapChannel } from "../blocks/height/heightLayerBlock.js";
+import { MapContent } from "../blocks/normals/sampleMapBlock.js";
 import { CloseSeamsBlock } from "../blocks/vertex/closeSeamsBlock.js";
 import { DisplacementBlock } from "../blocks/vertex/displacementBlock.js";
 import { SilhouetteFactorBlock } from "../blocks/vertex/silhouetteFactorBlock.js";
 import { type NodeMaterial, type Port, type Scene, SystemValue } from "../graph/babylon.js";
 import { transformedDirection, wire } from "../graph/wiring.js";
+import { checkOptions, optionsIn, refuseIgnored, type Schema } from "../options/checkOptions.js";
+import { isTexture, member, required } from "../options/kinds.js";
 import { listOf, type Sockets, type SocketSets } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 import { createSurfaceMaterial } from "./surfaceMaterial.js";
-import { isTexture, scalarOf, type Source, surfaceMaps, type SurfaceMaps } from "./values.js";
+import { NUMBER_SOURCE, scalarOf, type Source, SURFACE_MAPS, surfaceMaps, type SurfaceMaps } from "./values.js";
 
 export enum DisplacementMode {
     /** Normals are rebuilt from the height. A normal map should hold finer detail only. */
@@ -25,6 +29,25 @@ export interface DisplacementOptions {
     midLevel?: Source<number>;
     /** By default Rebuilt, or Baked in a displacement material that has a normal map. */
     mode?: DisplacementMode;
+    /** Where a texture holds the height. By default red. */
+    heightChannel?: MapChannel;
+}
+
+const DISPLACEMENT: Schema<DisplacementOptions> = {
+    height: required(NUMBER_SOURCE),
+    scale: NUMBER_SOURCE,
+    midLevel: NUMBER_SOURCE,
+    mode: member("DisplacementMode", DisplacementMode),
+    heightChannel: member("MapChannel", MapChannel),
+};
+
+const CHANNEL_OUTPUTS = { [MapChannel.Red]: "r", [MapChannel.Green]: "g", [MapChannel.Blue]: "b", [MapChannel.Alpha]: "a" } as const;
+
+function checkDisplacement<Options extends DisplacementOptions>(caller: string, options: Options, schema: NoInfer<Schema<Options>>): Options {
+    const advice = { tiling: "Set uScale and vScale on the height, and on each map that must line up with it." };
+    const given = checkOptions<Options>(caller, options, schema, { advice });
+    if (given.heightChannel !== undefined && !isTexture(given.height)) refuseIgnored(caller, "heightChannel", "the height is not a texture");
+    return given;
 }
 
 function silhouette(graph: SurfaceGraph, shared: CloseSeamsBlock): Port {
@@ -37,7 +60,9 @@ function silhouette(graph: SurfaceGraph, shared: CloseSeamsBlock): Port {
 }
 
 /** Sockets that move vertices by a height. Hard edges and uv seams stay closed. */
-export function displacement({ height, scale = 0.1, midLevel = 0.5, mode = DisplacementMode.Rebuilt }: DisplacementOptions): Sockets {
+export function displacement(options: DisplacementOptions): Sockets {
+    const given = checkDisplacement("displacement", options, DISPLACEMENT);
+    const { height, scale = 0.1, midLevel = 0.5, mode = DisplacementMode.Rebuilt, heightChannel = MapChannel.Red } = given;
     const key = {};
     const displace = (name: string, graph: SurfaceGraph, uv: Port, feeds: { position: Port; normal: Port; weight?: Port }): Port => {
         const amounts = graph.once(key, () => ({
@@ -45,7 +70,9 @@ export function displacement({ height, scale = 0.1, midLevel = 0.5, mode = Displ
             midLevel: scalarOf("displacement midLevel", midLevel, graph),
             height: isTexture(height) ? undefined : scalarOf("height", height, graph),
         }));
-        const read = isTexture(height) ? scalarOf("height", height, graph, height.coordinatesIndex ? undefined : uv) : amounts.height;
+        const read = isTexture(height)
+            ? graph.sample("height", height, MapContent.Data, height.coordinatesIndex ? undefined : uv)[CHANNEL_OUTPUTS[heightChannel]]
+            : amounts.height;
         return wire(new DisplacementBlock(name), { ...amounts, ...feeds, height: read }).output;
     };
     return {
@@ -65,6 +92,9 @@ export function displacement({ height, scale = 0.1, midLevel = 0.5, mode = Displ
 
 /** A PBR material that moves its vertices by a height. */
 export function createDisplacementMaterial(name: string, scene: Scene, options: DisplacementOptions & SurfaceMaps, sockets?: SocketSets): NodeMaterial {
-    const mode = options.mode ?? (options.normal ? DisplacementMode.Baked : DisplacementMode.Rebuilt);
-    return createSurfaceMaterial(name, scene, [surfaceMaps(options), displacement({ ...options, mode }), ...listOf(sockets)]);
+    const caller = "createDisplacementMaterial";
+    const given = checkDisplacement(caller, options, { ...DISPLACEMENT, ...SURFACE_MAPS });
+    const mode = given.mode ?? (given.normal ? DisplacementMode.Baked : DisplacementMode.Rebuilt);
+    const moved = displacement({ ...optionsIn<DisplacementOptions>(DISPLACEMENT, given), mode });
+    return createSurfaceMaterial(name, scene, [surfaceMaps(optionsIn<SurfaceMaps>(SURFACE_MAPS, given)), moved, ...listOf(sockets, caller)]);
 }

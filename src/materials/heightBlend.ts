@@ -1,44 +1,19 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
-import type { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { HeightBlendMode } from "../blocks/height/blendModes.js";
 import { HeightBlendBlock } from "../blocks/height/heightBlendBlock.js";
-import { FACTORS, HeightLayerBlock, type LayerInput, type LayerSettings, MapChannel, readsWorldSpace } from "../blocks/height/heightLayerBlock.js";
+import { FACTORS, HeightLayerBlock, type LayerInput, readsWorldSpace } from "../blocks/height/heightLayerBlock.js";
 import { checkSamplerBudget } from "../blocks/height/samplerBudget.js";
 import { FLAT_TEXEL } from "../blocks/normals/normalMaps.js";
 import { MapContent } from "../blocks/normals/sampleMapBlock.js";
-import type { BaseTexture, NodeMaterial, Port, Scene } from "../graph/babylon.js";
+import type { NodeMaterial, Port, Scene } from "../graph/babylon.js";
 import { wire } from "../graph/wiring.js";
+import { checkOptions, refuseIgnored, type Schema } from "../options/checkOptions.js";
+import { BOOLEAN, isTexture, LIST, member, OBJECT, required } from "../options/kinds.js";
+import { checkLayer, layerName, type LayerOptions, unpacked } from "./layerOptions.js";
 import { listOf, type Sockets, type SocketSets } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 import { createSurfaceMaterial, isUntouched } from "./surfaceMaterial.js";
-import { isTexture, portOf, type Source } from "./values.js";
-
-/** All of it is optional. `HeightLayerBlock` says what each port and setting means. */
-export interface LayerOptions extends Partial<LayerSettings> {
-    albedo?: Source<Color3>;
-    tint?: Source<Color3>;
-    /** A map, or "flat" to smooth over what lies below. */
-    normal?: Source<Color3 | "flat">;
-    normalStrength?: Source<number>;
-    roughness?: Source<number>;
-    roughnessScale?: Source<number>;
-    metallic?: Source<number>;
-    metallicScale?: Source<number>;
-    specular?: Source<number>;
-    ambientOcclusion?: Source<number>;
-    occlusionStrength?: Source<number>;
-    height?: Source<number>;
-    sharpness?: Source<number>;
-    uv?: Source<never>;
-    tiling?: Source<number | Vector2>;
-    slice?: Source<number>;
-    /** Occlusion, roughness and metallic in red, green and blue, as glTF packs them. */
-    orm?: BaseTexture;
-    /** Albedo, with the height in alpha. */
-    albedoHeight?: BaseTexture;
-    /** A normal map, with the roughness in alpha. */
-    normalRoughness?: BaseTexture;
-}
+import { COLOR_SOURCE, NUMBER_SOURCE, portOf, scalarOf, type Source } from "./values.js";
 
 export interface HeightBlendOptions {
     base?: LayerOptions;
@@ -52,25 +27,17 @@ export interface HeightBlendOptions {
     transition?: Source<number>;
 }
 
-const PROPERTIES = ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion"] as const;
-const { inputs: LAYER_INPUTS, settings: LAYER_SETTINGS } = HeightLayerBlock.declaration;
+export const HEIGHT_BLEND: Schema<HeightBlendOptions> = {
+    base: OBJECT,
+    layers: required(LIST),
+    mode: member("HeightBlendMode", HeightBlendMode),
+    paint: COLOR_SOURCE,
+    srgbPaint: BOOLEAN,
+    transition: NUMBER_SOURCE,
+};
 
-/** A layer with its packed maps spelled out as the properties that they hold. */
-export function unpacked({ orm, albedoHeight, normalRoughness, ...layer }: LayerOptions): LayerOptions {
-    const given = Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== undefined));
-    return {
-        ...(orm && {
-            ambientOcclusion: orm,
-            roughness: orm,
-            metallic: orm,
-            roughnessChannel: layer.roughness ? undefined : MapChannel.Green,
-            metallicChannel: layer.metallic ? undefined : MapChannel.Blue,
-        }),
-        ...(albedoHeight && { albedo: albedoHeight, height: albedoHeight, heightChannel: layer.height ? undefined : MapChannel.Alpha }),
-        ...(normalRoughness && { normal: normalRoughness, roughness: normalRoughness, roughnessChannel: layer.roughness ? undefined : MapChannel.Alpha }),
-        ...given,
-    };
-}
+const PROPERTIES = ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion", "emissive", "clearCoat", "clearCoatRoughness"] as const;
+const { inputs: LAYER_INPUTS, settings: LAYER_SETTINGS } = HeightLayerBlock.declaration;
 
 function layerBlock(name: string, options: LayerOptions, graph: SurfaceGraph): HeightLayerBlock {
     const block = new HeightLayerBlock(name);
@@ -78,11 +45,10 @@ function layerBlock(name: string, options: LayerOptions, graph: SurfaceGraph): H
         const label = `${name} ${key}`;
         if (source === undefined) continue;
         if (Object.hasOwn(LAYER_SETTINGS!, key)) Object.assign(block, { [key]: source });
-        else if (!Object.hasOwn(LAYER_INPUTS, key)) throw new TypeError(`${name}: a layer has no option ${JSON.stringify(key)}.`);
-        else if (source === null) throw new TypeError(`${label}: the texture is missing (null).`);
         else if (!isTexture(source)) portOf(label, source === "flat" ? Color3.FromArray(FLAT_TEXEL as number[]) : source, graph).connectTo(block[key]);
         else if (LAYER_INPUTS[key].kind === "map") graph.image(label, source).connectTo(block[key]);
-        else graph.sample(label, source, key === "tint" ? MapContent.Color : MapContent.Data)[key === "tint" ? "rgb" : "r"].connectTo(block[key]);
+        else if (LAYER_INPUTS[key].isColor) graph.sample(label, source, MapContent.Color).rgb.connectTo(block[key]);
+        else scalarOf(label, source, graph).connectTo(block[key]);
     }
     const placed = Object.values(options).find(isTexture);
     if (placed?.coordinatesIndex && !block.uv.isConnected) graph.uvOf(placed).connectTo(block.uv);
@@ -97,7 +63,7 @@ function blendBlock(base: LayerOptions, layers: LayerOptions[], options: HeightB
     } catch (cause) {
         throw new RangeError(`The height blend does not fit: ${(cause as Error).message}`, { cause });
     }
-    const [baseLayer, layer1, layer2, layer3, layer4] = all.map((layer, i) => layerBlock(i ? `layer${i}` : "base", layer, graph).layer);
+    const [baseLayer, layer1, layer2, layer3, layer4] = all.map((layer, i) => layerBlock(layerName(i), layer, graph).layer);
     return wire(Object.assign(new HeightBlendBlock("Height blend"), { mode }), {
         ...(all.some(readsWorldSpace) ? graph.frame : { uv: graph.uv }),
         paint: !paint
@@ -105,7 +71,7 @@ function blendBlock(base: LayerOptions, layers: LayerOptions[], options: HeightB
             : isTexture(paint)
               ? graph.sample("paint", paint).rgba
               : portOf("paint", paint, graph),
-        transition: transition === undefined ? undefined : portOf("transition", transition, graph),
+        transition: transition === undefined ? undefined : scalarOf("transition", transition, graph),
         base: baseLayer,
         layer1,
         layer2,
@@ -114,10 +80,11 @@ function blendBlock(base: LayerOptions, layers: LayerOptions[], options: HeightB
     });
 }
 
-/** Sockets for layers. What the base leaves out comes from the sockets before these. */
-export function heightBlend(options: HeightBlendOptions): Sockets {
-    const [base, ...layers] = [options.base ?? {}, ...(options.layers ?? [])].map(unpacked);
-    if (layers.length < 1 || layers.length > 4) throw new RangeError(`A height blend takes 1 to 4 layers over its base, not ${layers.length}.`);
+function blendSockets(caller: string, given: HeightBlendOptions): Sockets {
+    const options = checkOptions(caller, given, HEIGHT_BLEND);
+    const [base, ...layers] = [options.base ?? {}, ...options.layers].map((layer, i) => unpacked(checkLayer(caller, layerName(i), layer)));
+    if (layers.length < 1 || layers.length > 4) throw new RangeError(`${caller}: a height blend takes 1 to 4 layers over its base, not ${layers.length}.`);
+    if (options.paint && options.srgbPaint) refuseIgnored(caller, "srgbPaint", 'it is for vertex colours, and "paint" takes their place');
 
     const sockets: Sockets = { options: { colorsArePaint: !options.paint } };
     for (const property of PROPERTIES) {
@@ -131,7 +98,13 @@ export function heightBlend(options: HeightBlendOptions): Sockets {
     return sockets;
 }
 
+/** Sockets for layers. What the base leaves out comes from the sockets before these. */
+export function heightBlend(options: HeightBlendOptions): Sockets {
+    return blendSockets("heightBlend", options);
+}
+
 /** A PBR material of a base and up to four layers, blended by paint and height. */
 export function createHeightBlendMaterial(name: string, scene: Scene, options: HeightBlendOptions, sockets?: SocketSets): NodeMaterial {
-    return createSurfaceMaterial(name, scene, [heightBlend(options), ...listOf(sockets)]);
+    const caller = "createHeightBlendMaterial";
+    return createSurfaceMaterial(name, scene, [blendSockets(caller, options), ...listOf(sockets, caller)]);
 }

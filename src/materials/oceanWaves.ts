@@ -1,11 +1,15 @@
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.pure.js";
 import { GerstnerWavesBlock } from "../blocks/vertex/gerstnerWavesBlock.js";
-import type { WaveSet } from "../blocks/vertex/waveSet.js";
+import { WaveSet } from "../blocks/vertex/waveSet.js";
 import { wire } from "../graph/wiring.js";
+import { checkValue, type Kind } from "../options/checkOptions.js";
 import type { Sockets } from "./sockets.js";
+
+const WAVE_SET: Kind = { expected: "a WaveSet", accepts: (value) => value instanceof WaveSet, advice: () => "Make one with new WaveSet(…)." };
 
 /** A socket that moves vertices by waves in world space, where `waves.heightAt` answers too. */
 export function oceanWaves(waves: WaveSet): Sockets {
+    checkValue("oceanWaves", "waves", waves, WAVE_SET);
     return {
         worldPosition(position) {
             const { offset } = wire(Object.assign(new GerstnerWavesBlock("Waves"), { waves }), { position });

@@ -1,6 +1,8 @@
 import type { PBRMetallicRoughnessBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.pure.js";
-import type { RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
+import { RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
 import type { BaseTexture, Port } from "../graph/babylon.js";
+import { checkOptions, checkValue, type Kind, type Schema } from "../options/checkOptions.js";
+import { BOOLEAN, either, FUNCTION, member, nested, NULL, NUMBER, numberThat, OBJECT, PORT, TEXTURE } from "../options/kinds.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 
 /** Takes what a place in the graph holds so far, and gives what it should hold. */
@@ -50,7 +52,7 @@ export const PBR_SETTINGS = [
     "forceNormalForward",
 ] as const;
 
-type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lightFalloff" | "baseDiffuseModel";
+type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lightFalloff" | "baseDiffuseModel" | `debug${"Mode" | "Limit" | "Factor"}`;
 
 /** The places in the common PBR graph that can be changed. Several sets of sockets apply in order. */
 export interface Sockets {
@@ -92,4 +94,94 @@ export type SocketName = Exclude<keyof Sockets, "options">;
 /** One set of sockets, or several. */
 export type SocketSets = Sockets | readonly Sockets[];
 
-export const listOf = (sockets: SocketSets = []): Sockets[] => [sockets].flat();
+const TEXTURE_OR_NULL = either(TEXTURE, NULL);
+const BOOLEAN_OR_NULL = either(BOOLEAN, NULL);
+
+export const SURFACE_OPTIONS: Schema<SurfaceOptions> = {
+    twoSided: BOOLEAN,
+    alphaCutoff: NUMBER,
+    alphaBlend: BOOLEAN,
+    stage: member("RebuildNormalStage", RebuildNormalStage),
+    maxOffset: numberThat("a number of 0 or more", (value) => value >= 0),
+    invertX: BOOLEAN_OR_NULL,
+    invertY: BOOLEAN_OR_NULL,
+    environment: TEXTURE_OR_NULL,
+    colorsArePaint: BOOLEAN,
+    pbr: nested<Record<PbrSetting, unknown>>({
+        directIntensity: NUMBER,
+        environmentIntensity: NUMBER,
+        specularIntensity: NUMBER,
+        useRadianceOverAlpha: BOOLEAN,
+        useSpecularOverAlpha: BOOLEAN,
+        enableSpecularAntiAliasing: BOOLEAN,
+        realTimeFiltering: BOOLEAN,
+        realTimeFilteringQuality: NUMBER,
+        useRadianceOcclusion: BOOLEAN,
+        useHorizonOcclusion: BOOLEAN,
+        unlit: BOOLEAN,
+        forceNormalForward: BOOLEAN,
+        useEnergyConservation: BOOLEAN,
+        lightFalloff: NUMBER,
+        baseDiffuseModel: NUMBER,
+        debugMode: NUMBER,
+        debugLimit: NUMBER,
+        debugFactor: NUMBER,
+    }),
+    indexOfRefraction: NUMBER,
+    irradiancePerPixel: BOOLEAN,
+    remapClearCoatF0: BOOLEAN,
+    mixRadianceWithIrradiance: BOOLEAN,
+    frameTextures: nested<NonNullable<SurfaceOptions["frameTextures"]>>({ normal: TEXTURE_OR_NULL, clearCoatNormal: TEXTURE_OR_NULL }),
+};
+
+const SOCKET: Kind = { ...FUNCTION, advice: () => "A plain map or value goes in surfaceMaps({ … })." };
+
+const SOCKETS: Schema<Sockets> = {
+    position: SOCKET,
+    shadedPosition: SOCKET,
+    worldPosition: SOCKET,
+    albedo: SOCKET,
+    normal: SOCKET,
+    worldNormal: SOCKET,
+    roughness: SOCKET,
+    metallic: SOCKET,
+    specular: SOCKET,
+    ambientOcclusion: SOCKET,
+    emissive: SOCKET,
+    alpha: SOCKET,
+    anisotropy: SOCKET,
+    anisotropyDirection: SOCKET,
+    clearCoat: SOCKET,
+    clearCoatRoughness: SOCKET,
+    clearCoatNormal: SOCKET,
+    options: nested(SURFACE_OPTIONS),
+};
+
+const SOCKET_SET: Kind = {
+    ...OBJECT,
+    expected: "a set of sockets",
+    advice: (value) => (typeof value === "function" ? `Call it, as in ${value.name || "wobble"}(), or name its socket, as in { position: … }.` : undefined),
+};
+
+const MISPLACED_OPTIONS = Object.fromEntries(Object.keys(SURFACE_OPTIONS).map((name) => [name, `It goes in { options: { ${name} } }.`]));
+
+/** Sets pass from one public function to another, and errors should name the first. */
+const checkedSets = new WeakSet<Sockets>();
+
+function checkedSet(given: Sockets, caller: string, path: string): Sockets {
+    if (checkedSets.has(given)) return given;
+    checkValue(caller, path, given, SOCKET_SET);
+    const { options, ...sockets } = checkOptions(caller, given, SOCKETS, { path, owner: "a set of sockets", advice: MISPLACED_OPTIONS });
+    const checked: Sockets = options ? { options } : {};
+    for (const [name, socket] of Object.entries(sockets) as [SocketName, Socket][]) {
+        checked[name] = (input, graph) => checkValue(caller, `what ${path} ${name} returns`, socket.call(given, input, graph), PORT);
+    }
+    checkedSets.add(checked);
+    return checked;
+}
+
+/** The sets as a list, checked on behalf of the public function that was given them. */
+export function listOf(sockets: SocketSets = [], caller: string = "createSurfaceMaterial"): Sockets[] {
+    if (!Array.isArray(sockets)) return [checkedSet(sockets as Sockets, caller, "sockets")];
+    return sockets.map((set: Sockets, i) => checkedSet(set, caller, `sockets[${i}]`));
+}

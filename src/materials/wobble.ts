@@ -5,6 +5,8 @@ import { TrigonometryBlock, TrigonometryBlockOperations } from "@babylonjs/core/
 import { VectorMergerBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorMergerBlock.pure.js";
 import type { InputBlock } from "../graph/babylon.js";
 import { uniform, wire } from "../graph/wiring.js";
+import { checkOptions, type Schema } from "../options/checkOptions.js";
+import { NUMBER, POSITIVE } from "../options/kinds.js";
 import type { Sockets } from "./sockets.js";
 
 export interface WobbleOptions {
@@ -16,8 +18,11 @@ export interface WobbleOptions {
     speed?: number;
 }
 
+const WOBBLE: Schema<WobbleOptions> = { amplitude: NUMBER, wavelength: POSITIVE, speed: NUMBER };
+
 /** A socket that ripples a mesh like jelly. It reads the position alone, so no seam can open. */
-export function wobble({ amplitude = 0.05, wavelength = 1, speed = 2 }: WobbleOptions = {}): Sockets {
+export function wobble(options: WobbleOptions = {}): Sockets {
+    const { amplitude = 0.05, wavelength = 1, speed = 2 } = checkOptions("wobble", options, WOBBLE);
     return {
         position(position) {
             const time = uniform("wobble time", 0);

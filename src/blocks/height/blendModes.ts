@@ -1,6 +1,6 @@
 /** How paint and heights become masks. Index 0 is the base, whose mask is 1; each layer lies over all below it by its own. */
 import type { Stage } from "../../graph/stage.js";
-import { add, div, type Float, ifLess, max, min, mul, saturate, sub, sum, TINY, type Vec } from "../../shader/maths.js";
+import { add, div, type Float, ifLess, max, min, mix, mul, saturate, sub, sum, TINY, type Vec } from "../../shader/maths.js";
 import { burnMask, gapOf } from "./burn.js";
 import { inShader } from "./curveSetting.js";
 import type { Layer } from "./heightLayerBlock.js";
@@ -38,24 +38,55 @@ function burnt(layers: readonly Layer[], paints: Vec, stage: Stage): Masking {
 
 const EPSILON = 1e-4;
 
+const sumBelow = (values: Vec, i: number): Float => sum(values.slice(0, i));
+
 /** Mishkinis, "Advanced Terrain Texture Splatting" (2013), with each share weighted by its paint so that no paint shows nothing. */
-function byHeight(paints: Vec, transition: Float): Masking {
-    const weights = [gapOf(sum(saturate(paints))), ...saturate(paints)];
-    const sumBelow = (values: Vec, i: number): Float => sum(values.slice(0, i));
+function masksByHeight(heights: Vec, weights: Vec, transition: Float): Vec {
+    const levels = mul(heights, weights);
+    const shares = mul(add(max(add(sub(levels, max(...levels)), transition), 0), EPSILON), weights);
+    return shares.map((share, i) => (i ? ifLess(0, sumBelow(shares, i), div(share, max(sumBelow(shares, i + 1), TINY)), ifLess(0, share, 1, 0)) : 1));
+}
+
+/**
+ * A film, such as wetness or a stain, has no albedo and shows what lies below it, so it must take no paint from that.
+ * In a blend of no colours at all, a layer with a height is solid.
+ */
+function filmsAmong(layers: readonly Layer[]): boolean[] {
+    const isColored = layers.some(({ albedo, tint }) => albedo ?? tint);
+    return layers.map(({ albedo, height }, i) => i > 0 && !albedo && (isColored || height === undefined));
+}
+
+/** Solid layers compete with each other. A film competes only with the surface that those below it make. */
+function byHeight(layers: readonly Layer[], paints: Vec, transition: Float): Masking {
+    const isFilm = filmsAmong(layers);
+    const painted = [1, ...saturate(paints)];
+    const solidPaints = painted.map((paint, i) => (isFilm[i] ? 0 : paint)).slice(1);
+    const weights = [gapOf(sum(solidPaints)), ...solidPaints];
+    const partialFilms = painted.map((paint, i) => (isFilm[i] ? mul(paint, gapOf(paint)) : 0));
+    const needOf = (i: number): Float => {
+        if (isFilm[i] && layers[i].height === undefined) return 0;
+        return add(mul(weights[i], sum(weights.filter((_, other) => other !== i))), mul(painted[i], sum(partialFilms.slice(i))));
+    };
+    const leastOf = (i: number): Float => (isFilm[i] ? ifLess(0, gapOf(painted[i]), 0, 1) : ifLess(0, sumBelow(weights, i), 0, ifLess(0, weights[i], 1, 0)));
     return {
-        needsHeight: weights.map((weight, i) => mul(weight, sum(weights.filter((_, other) => other !== i)))),
-        least: weights.map((weight, i) => (i ? ifLess(0, sumBelow(weights, i), 0, ifLess(0, weight, 1, 0)) : 1)),
-        mayShow: [1, ...weights.slice(1)],
+        needsHeight: layers.map((_, i) => needOf(i)),
+        least: layers.map((_, i) => (i ? leastOf(i) : 1)),
+        mayShow: painted,
         masks(heights) {
-            const levels = mul(heights, weights);
-            const shares = mul(add(max(add(sub(levels, max(...levels)), transition), 0), EPSILON), weights);
-            return shares.map((share, i) => (i ? ifLess(0, sumBelow(shares, i), div(share, max(sumBelow(shares, i + 1), TINY)), ifLess(0, share, 1, 0)) : 1));
+            const masks = [...masksByHeight(heights, weights, transition)];
+            let surface = heights[0];
+            for (let i = 1; i < layers.length; i++) {
+                const own = isFilm[i] && layers[i].height === undefined ? surface : heights[i];
+                if (isFilm[i]) [, masks[i]] = masksByHeight([surface, own], [gapOf(painted[i]), painted[i]], transition);
+                surface = mix(surface, own, masks[i]);
+            }
+            return masks;
         },
     };
 }
 
 /** `layers` and `paints` leave the base out. */
-export function masking(mode: HeightBlendMode, layers: readonly Layer[], paints: Vec, transition: Float, stage: Stage): Masking {
+export function masking(mode: HeightBlendMode, base: Layer, layers: readonly Layer[], paints: Vec, transition: Float, stage: Stage): Masking {
     const shaped = paints.map((paint, i) => inShader(() => layers[i].settings.paintCurve, stage).at(paint));
-    return mode === HeightBlendMode.Burn ? burnt(layers, shaped, stage) : byHeight(shaped, transition);
+    return mode === HeightBlendMode.Burn ? burnt(layers, shaped, stage) : byHeight([base, ...layers], shaped, transition);
 }

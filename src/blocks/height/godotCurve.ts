@@ -10,6 +10,15 @@ interface Section {
     readonly properties: Map<string, string>;
 }
 
+interface WrittenPoint extends Required<CurvePoint> {
+    readonly written: Record<"leftSlope" | "rightSlope", string>;
+}
+
+/** What a linear tangent becomes between two points at one x, as Godot's releases and their C libraries spell it. */
+const NO_SLOPE = /^[-+]?(inf|inf_neg|nan|nan\(ind\)|1\.#INF|1\.#IND)$/i;
+/** Godot takes a segment this narrow as a step. */
+const STEP_WIDTH = 1e-5;
+
 const HEADER = /^\[\s*(gd_resource|gd_scene|resource|sub_resource|ext_resource|node)\b(.*)\]$/i;
 const PROPERTY = /^([\w/:]+)\s*=(.*)$/;
 const unquoted = (text: string): string => text.trim().replace(/^"|"$/g, "");
@@ -71,7 +80,7 @@ function pick(curves: Map<Section, string[]>, wanted?: string): Section {
 }
 
 /** Five entries a point: position, left and right slope, left and right mode. The slopes already obey the modes. */
-function pointsOf(data: string): CurvePoint[] {
+function pointsOf(data: string): WrittenPoint[] {
     const list = data.trim();
     if (!list.startsWith("[") || !list.endsWith("]")) throw new Error("its _data is not a whole list in [ ]. The file may be cut short.");
     const entries = list
@@ -83,12 +92,27 @@ function pointsOf(data: string): CurvePoint[] {
     return Array.from({ length: entries.length / 6 }, (_, i) => {
         const [first, second, ...rest] = entries.slice(6 * i, 6 * i + 6);
         if (!/^Vector2\s*\(/i.test(first) || !second.endsWith(")")) throw new Error(`point ${i} of its _data does not start with Vector2(x, y).`);
-        const [x, y, leftSlope, rightSlope] = [first.slice(first.indexOf("(") + 1), second.slice(0, -1), ...rest].map((entry) => {
+        const [x, y, leftSlope, rightSlope] = [first.slice(first.indexOf("(") + 1), second.slice(0, -1), ...rest].map((entry, column) => {
+            const isSlope = column === 2 || column === 3;
+            if (isSlope && NO_SLOPE.test(entry)) return NaN;
             if (!entry.trim() || !Number.isFinite(Number(entry)))
                 throw new Error(`point ${i} of its _data has ${JSON.stringify(entry.slice(0, 40))} where a finite number belongs.`);
             return Number(entry);
         });
-        return { x, y, leftSlope, rightSlope };
+        return { x, y, leftSlope, rightSlope, written: { leftSlope: rest[0], rightSlope: rest[1] } };
+    });
+}
+
+/** Godot reads no slope across a step, nor beyond the ends, so one that is not finite does no harm there and is left out. */
+function withoutUnreadSlopes(points: readonly WrittenPoint[]): CurvePoint[] {
+    return points.map(({ x, y, written, ...slopes }, i) => {
+        const neighbors = { leftSlope: points[i - 1], rightSlope: points[i + 1] };
+        const kept = (["leftSlope", "rightSlope"] as const).flatMap((side) => {
+            if (Number.isFinite(Math.fround(slopes[side]))) return [[side, slopes[side]] as const];
+            if (!neighbors[side] || Math.abs(neighbors[side].x - x) <= STEP_WIDTH) return [];
+            throw new Error(`point ${i} of its _data has ${JSON.stringify(written[side].slice(0, 40))} for a slope, where there is no vertical step.`);
+        });
+        return { x, y, ...Object.fromEntries(kept) };
     });
 }
 
@@ -97,5 +121,5 @@ export function readGodotCurve(text: string, wanted?: string): CurvePoint[] {
     if (/^RS(RC|CC)/.test(text)) throw new Error("it is a binary resource. Save it from Godot as .tres.");
     const data = pick(namedCurves(sectionsOf(text)), wanted).properties.get("_data");
     if (data === undefined) throw new Error("its curve has no points (_data).");
-    return pointsOf(data);
+    return withoutUnreadSlopes(pointsOf(data));
 }

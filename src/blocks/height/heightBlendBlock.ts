@@ -50,6 +50,9 @@ export class HeightBlendBlock extends defineBlock({
         ambientOcclusion: float("The blended occlusion."),
         height: float("The blended height."),
         weights: vec4("How much of layers 1 to 4 shows. The base is the rest."),
+        emissive: color3("The blended emission, linear."),
+        clearCoat: float("The blended clear coat."),
+        clearCoatRoughness: float("The clear coat's blended roughness."),
     },
     settings: { mode: choice("How heights shape the paint.", "HeightBlendMode", HeightBlendMode, HeightBlendMode.Burn) },
     runs: "fragment",
@@ -70,7 +73,7 @@ export class HeightBlendBlock extends defineBlock({
         const readers = [base, ...layers].map((one) => new LayerReader(one, { uv, worldPosition, frame }));
         const wanted = (Object.keys(BARE) as Property[]).filter((property) => block[property].hasEndpoints);
 
-        const { totals, masks } = blendLayers(readers, masking(block.mode, layers, paints, transition, stage), wanted);
+        const { totals, masks } = blendLayers(readers, masking(block.mode, base, layers, paints, transition, stage), wanted);
         const shares = sharesOf(masks, masks).slice(1);
         // Normals that cancel come out flat.
         const normal = add(totals.normal, [0, 0, 2 ** -26]);
@@ -83,6 +86,9 @@ export class HeightBlendBlock extends defineBlock({
             ambientOcclusion: totals.ambientOcclusion[0],
             height: totals.height[0],
             weights: slots.map((wired) => (wired ? shares.shift()! : 0)),
+            emissive: totals.emissive,
+            clearCoat: totals.clearCoat[0],
+            clearCoatRoughness: totals.clearCoatRoughness[0],
         };
     },
 }) {}

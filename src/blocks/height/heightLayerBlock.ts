@@ -1,7 +1,8 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { map, part } from "../../graph/objectPorts.js";
 import { color3, float, optional, orFloat, type ValuesOf, vec2 } from "../../graph/ports.js";
-import { choice, flag, type SettingValues } from "../../graph/settings.js";
+import { choice, type SettingValues } from "../../graph/settings.js";
+import { formatSettings } from "../normals/normalMaps.js";
 import { MASK_CURVES } from "./heightBurnMaskBlock.js";
 
 export enum PaintChannel {
@@ -43,35 +44,51 @@ const INPUTS = {
     ambientOcclusion: map(float("1 in the open.")),
     height: map(float("0 in the cracks, 1 on top.")),
     sharpness: float("Multiplies the mask in burn mode.", 4),
-    uv: optional(vec2("In place of the blend's own uvs.")),
+    uv: optional(vec2("In place of the blend's own uvs. A projected layer has no use for them.")),
     tiling: orFloat(vec2("Repeats in each unit of uv, or of world space when projected.", [1])),
     slice: float("Which image of the texture arrays.", 0),
     occlusionStrength: float("How much of the occlusion is used.", 1),
+    specularScale: float("Multiplies specular, as the tint does the albedo.", 1),
+    emissive: map(color3("Light given off: a texture in its own colour space, or a linear colour.")),
+    emissiveTint: optional(color3("Multiplies the emission in the same way. It may exceed 1.")),
+    clearCoat: map(float("How much clear coat there is, 0 to 1.")),
+    clearCoatScale: float("Multiplies the clear coat in the same way.", 1),
+    clearCoatRoughness: map(float("0 to 1.")),
+    clearCoatRoughnessScale: float("Multiplies the clear coat's roughness in the same way.", 1),
 };
 
 const channelOf = (property: string): ReturnType<typeof choice<typeof MapChannel>> =>
     choice(`Where a texture holds ${property}.`, "MapChannel", MapChannel, MapChannel.Red);
 
+const NORMAL_FORMAT = formatSettings();
+
 const SETTINGS = {
     channel: choice("Which paint puts the layer down.", "PaintChannel", PaintChannel, PaintChannel.Automatic),
     projection: choice("How textures are laid on.", "LayerProjection", LayerProjection, LayerProjection.UV),
-    flipGreen: flag("For a green-down (DirectX) normal map."),
+    flipGreen: NORMAL_FORMAT.flipGreen,
     roughnessChannel: channelOf("roughness"),
     metallicChannel: channelOf("metallic"),
     specularChannel: channelOf("specular"),
     ambientOcclusionChannel: channelOf("occlusion"),
     heightChannel: channelOf("height"),
     ...MASK_CURVES,
+    deriveZ: NORMAL_FORMAT.deriveZ,
+    clearCoatChannel: channelOf("the clear coat"),
+    clearCoatRoughnessChannel: channelOf("the clear coat's roughness"),
 };
 
 export type LayerSettings = SettingValues<typeof SETTINGS>;
 export type LayerInput = keyof typeof INPUTS;
 
 /** The input that multiplies each of these properties. */
-export const FACTORS: Partial<Record<string, "tint" | "roughnessScale" | "metallicScale">> = {
+export const FACTORS: Partial<Record<string, Extract<LayerInput, "tint" | `${string}Tint` | `${string}Scale`>>> = {
     albedo: "tint",
     roughness: "roughnessScale",
     metallic: "metallicScale",
+    specular: "specularScale",
+    emissive: "emissiveTint",
+    clearCoat: "clearCoatScale",
+    clearCoatRoughness: "clearCoatRoughnessScale",
 };
 
 /** A layer as the blend receives it: nothing is sampled yet. */

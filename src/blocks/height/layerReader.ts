@@ -1,7 +1,7 @@
 import { Image } from "../../graph/image.js";
 import { anywhereInQuad, when } from "../../shader/control.js";
 import { add, type Float, isVec, mix, mul, normalize, sub, type Value, type Vec, xyz } from "../../shader/maths.js";
-import { withStrength } from "../normals/normalMaps.js";
+import { decodeNormal, withStrength } from "../normals/normalMaps.js";
 import { FROM_ABOVE, type Plane, projectedGradient, triplanar, uvOn } from "../normals/projection.js";
 import { type Frame, intoFrame } from "../normals/tangentFrame.js";
 import { FACTORS, type Layer, LayerProjection } from "./heightLayerBlock.js";
@@ -15,6 +15,9 @@ export const BARE = {
     specular: [1],
     ambientOcclusion: [1],
     height: [0.5],
+    emissive: [0, 0, 0],
+    clearCoat: [0],
+    clearCoatRoughness: [0],
 } satisfies Record<string, Vec>;
 export type Property = keyof typeof BARE;
 
@@ -93,12 +96,12 @@ export class LayerReader {
         const texel = this.texels(source)
             .map((one, i) => mul(one, this.planes?.[i].weight ?? 1))
             .reduce((a, b) => add(a, b));
-        return property === "albedo" ? source.toLinear(xyz(texel)) : [texel[this.layer.settings[`${property}Channel`]]];
+        return property === "albedo" || property === "emissive" ? source.toLinear(xyz(texel)) : [texel[this.layer.settings[`${property}Channel`]]];
     }
 
     private normal(source: Image | Vec): Vec {
         const { normalStrength, settings } = this.layer;
-        const greenUp = (texel: Vec): Vec => mul(sub(xyz(texel), 0.5), [1, settings.flipGreen ? -1 : 1, 1]);
+        const greenUp = (texel: Vec): Vec => decodeNormal(texel, settings, 0.5);
         if (!(source instanceof Image)) return withStrength(greenUp(source), normalStrength);
         const normals = this.texels(source).map(greenUp);
         if (!this.planes) return withStrength(source.upright(normals[0]), normalStrength);

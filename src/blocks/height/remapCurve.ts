@@ -1,3 +1,5 @@
+import { checkOptions, checkValue, isOptionsObject, type Schema } from "../../options/checkOptions.js";
+import { ANYTHING, TEXT } from "../../options/kinds.js";
 import { add, type Float, ifLess, mul, saturate, sub, type Vec } from "../../shader/maths.js";
 import { readGodotCurve } from "./godotCurve.js";
 
@@ -50,10 +52,13 @@ const PRESETS = {
 
 export type CurvePreset = keyof typeof PRESETS;
 
+const POINT_FIELDS: Schema<CurvePoint> = { x: ANYTHING, y: ANYTHING, leftSlope: ANYTHING, rightSlope: ANYTHING };
+
 function checked(points: readonly CurvePoint[]): readonly CurvePoint[] {
     if (!Array.isArray(points) || !points.length) throw new TypeError("A curve needs a list of at least one point.");
     if (points.length > MAX_CURVE_POINTS) throw new RangeError(`A curve has ${points.length} points, and the limit is ${MAX_CURVE_POINTS}.`);
     const copies = points.map((point: CurvePoint | null, i): CurvePoint => {
+        if (isOptionsObject(point)) checkOptions<CurvePoint>(`Curve point ${i}`, point, POINT_FIELDS);
         const { x, y, leftSlope, rightSlope } = point ?? ({} as CurvePoint);
         for (const [key, value] of Object.entries({ x, y, leftSlope: leftSlope ?? 0, rightSlope: rightSlope ?? 0 })) {
             if (typeof value !== "number" || !Number.isFinite(Math.fround(value)))
@@ -112,7 +117,9 @@ export class RemapCurve {
      * shader parameter or property that uses it, its resource name or its id. `file` names the text in errors.
      */
     static FromGodot(text: string, options: string | { curve?: string; file?: string } = {}): RemapCurve {
-        const { curve, file = "Godot curve" } = typeof options === "string" ? { curve: options } : options;
+        const given = typeof options === "string" ? { curve: options } : options;
+        const { curve, file = "Godot curve" } = checkOptions("RemapCurve.FromGodot", given, { curve: TEXT, file: TEXT });
+        checkValue("RemapCurve.FromGodot", "text", text, TEXT);
         try {
             return new RemapCurve(readGodotCurve(text, curve));
         } catch (cause) {

@@ -1,13 +1,7 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { color3, float } from "../../graph/ports.js";
-import { flag } from "../../graph/settings.js";
-import { dot, inverseSqrt, max, mul, neg, rotate, sqrt, sub, type Vec } from "../../shader/maths.js";
-import { FLAT_TEXEL, packNormal, unpackNormal, withStrength } from "./normalMaps.js";
-
-/** An xy that is too long for a unit vector is shortened. */
-function withDerivedZ(xy: Vec): Vec {
-    return [...mul(xy, inverseSqrt(max(dot(xy, xy), 1))), sqrt(max(sub(1, dot(xy, xy)), 0))];
-}
+import { neg, rotate } from "../../shader/maths.js";
+import { decodeNormal, FLAT_TEXEL, formatSettings, packNormal, withStrength } from "./normalMaps.js";
 
 export class NormalMapAdjustBlock extends defineBlock({
     name: "NormalMapAdjustBlock",
@@ -18,10 +12,9 @@ export class NormalMapAdjustBlock extends defineBlock({
         rotation: float("The angle that a Rotate2dBlock has turned the map's uvs by, in radians.", 0),
     },
     outputs: { output: color3("The adjusted map, packed.") },
-    settings: { flipGreen: flag("For a green-down (DirectX) map."), deriveZ: flag("For a two-channel map: works blue out from red and green.") },
-    maths({ input, strength, rotation }, { flipGreen, deriveZ }) {
-        const read = mul(unpackNormal(input), [1, flipGreen ? -1 : 1, 1]);
-        const [x, y, z] = withStrength(deriveZ ? withDerivedZ(read.slice(0, 2)) : read, strength);
+    settings: formatSettings(),
+    maths({ input, strength, rotation }, format) {
+        const [x, y, z] = withStrength(decodeNormal(input, format), strength);
         // Turning the uvs one way turns the picture the other.
         return { output: packNormal([...rotate([x, y], neg(rotation)), z]) };
     },

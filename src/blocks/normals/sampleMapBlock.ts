@@ -1,18 +1,25 @@
 import { fromMesh } from "../../graph/autoConnect.js";
 import { defineBlock } from "../../graph/defineBlock.js";
+import type { Image } from "../../graph/image.js";
 import { image } from "../../graph/objectPorts.js";
 import { color3, color4, float, vec2 } from "../../graph/ports.js";
 import { choice } from "../../graph/settings.js";
-import { xyz } from "../../shader/maths.js";
-import { packNormal, unpackNormal } from "./normalMaps.js";
+import { type Vec, xyz } from "../../shader/maths.js";
+import { decodeNormal, formatSettings, type NormalMapFormat, packNormal } from "./normalMaps.js";
 
 export enum MapContent {
     /** Numbers, as they are stored. */
     Data,
     /** A colour, given in linear space. */
     Color,
-    /** A green-up normal map, turned to match the mesh's tangent frame. */
+    /** A normal map, given green-up and turned to match the mesh's tangent frame. */
     Normal,
+}
+
+function asContent(texel: Vec, source: Image, content: MapContent, format: NormalMapFormat): Vec {
+    if (content === MapContent.Color) return source.toLinear(xyz(texel));
+    if (content === MapContent.Normal) return packNormal(source.upright(decodeNormal(texel, format)));
+    return format.flipGreen || format.deriveZ ? packNormal(decodeNormal(texel, format)) : xyz(texel);
 }
 
 export class SampleMapBlock extends defineBlock({
@@ -28,15 +35,10 @@ export class SampleMapBlock extends defineBlock({
         a: float("Alpha."),
         placedUV: vec2("The uv after the texture's own scale, offset and rotation."),
     },
-    settings: { content: choice("What the texture holds.", "MapContent", MapContent, MapContent.Data) },
-    maths({ source, uv, slice }, { content }) {
+    settings: { content: choice("What the texture holds.", "MapContent", MapContent, MapContent.Data), ...formatSettings() },
+    maths({ source, uv, slice }, block) {
         const texel = source.sample(source.place(uv), slice);
-        const rgb =
-            content === MapContent.Color
-                ? source.toLinear(xyz(texel))
-                : content === MapContent.Normal
-                  ? packNormal(source.upright(unpackNormal(texel)))
-                  : xyz(texel);
+        const rgb = asContent(texel, source, block.content, block);
         return { rgba: [...rgb, texel[3]], rgb, r: rgb[0], g: rgb[1], b: rgb[2], a: texel[3], placedUV: source.place(uv) };
     },
 }) {}

@@ -1,10 +1,9 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { image } from "../../graph/objectPorts.js";
 import { float } from "../../graph/ports.js";
-import { flag } from "../../graph/settings.js";
 import { mul, normalize } from "../../shader/maths.js";
 import { GRADIENT, STRENGTH } from "./gradientPorts.js";
-import { unpackNormal } from "./normalMaps.js";
+import { decodeNormal, formatSettings } from "./normalMaps.js";
 import { projectedGradient, triplanar, uvOn } from "./projection.js";
 import { SURFACE_INPUTS } from "./tangentFrame.js";
 
@@ -19,21 +18,13 @@ export class TriplanarGradientBlock extends defineBlock({
         ...SURFACE_INPUTS,
     },
     outputs: GRADIENT,
-    settings: { flipGreen: flag("For a green-down (DirectX) map.") },
+    settings: formatSettings(),
     runs: "fragment",
-    maths({ source, tiling, strength, sharpness, worldPosition, worldNormal }, { flipGreen }) {
+    maths({ source, tiling, strength, sharpness, worldPosition, worldNormal }, format) {
         const normal = normalize(worldNormal);
         const planes = triplanar(normal, sharpness);
-        const read = planes.map((plane) => unpackNormal(source.sample(source.place(uvOn(plane, mul(worldPosition, tiling), source)))));
-        return {
-            gradient: mul(
-                projectedGradient(
-                    planes,
-                    read.map((texel) => mul(texel, [1, flipGreen ? -1 : 1, 1])),
-                    normal,
-                ),
-                strength,
-            ),
-        };
+        const texels = planes.map((plane) => source.sample(source.place(uvOn(plane, mul(worldPosition, tiling), source))));
+        const normals = texels.map((texel) => decodeNormal(texel, format));
+        return { gradient: mul(projectedGradient(planes, normals, normal), strength) };
     },
 }) {}

@@ -4,7 +4,7 @@ import { compile, type Program } from "../../shader/cpu.js";
 import { jacobian } from "../../shader/derivative.js";
 import { add } from "../../shader/maths.js";
 import { gerstnerOffset, PHASE_NOW, WAVE_SIZE } from "./gerstner.js";
-import { angleOf, checkedWaves, drawWaves, GRAVITY, type Wave, wavenumberOf, type Wind } from "./waves.js";
+import { angleOf, checkedWaves, drawWaves, GRAVITY, savedWaves, type Wave, wavenumberOf, type Wind } from "./waves.js";
 
 const TAU = 2 * Math.PI;
 const MAX_SEARCH_STEPS = 40;
@@ -144,7 +144,7 @@ export class WaveSet {
     /** The reverse of `toJSON`. */
     static Parse({ waves, timeScale = 1, time }: SavedWaveSet): WaveSet {
         if (!Number.isFinite(timeScale)) throw new RangeError(`A wave set's timeScale must be a finite number, not ${timeScale}.`);
-        return Object.assign(new WaveSet(checkedWaves(waves)), { timeScale }, time !== undefined && { time });
+        return Object.assign(new WaveSet(savedWaves(waves)), { timeScale }, time !== undefined && { time });
     }
 
     private loaded(): Program {

@@ -1,3 +1,6 @@
+import { checkOptions, checkValue, isOptionsObject, optionsIn, type Schema } from "../../options/checkOptions.js";
+import { kind, NUMBER, numberThat, POSITIVE, required } from "../../options/kinds.js";
+
 export interface Wave {
     /** Where it travels, in the xz plane: [x, z] of any length, or an angle in radians from +x towards +z. */
     direction: number | readonly [x: number, z: number];
@@ -35,27 +38,40 @@ const WAVELENGTH_SPAN = 24;
 export const angleOf = (direction: Wave["direction"]): number => (typeof direction === "number" ? direction : Math.atan2(direction[1], direction[0]));
 export const wavenumberOf = ({ wavelength }: Wave): number => (2 * Math.PI) / wavelength;
 
-function demand(subject: string, key: string, value: unknown, expected: string, holds: (value: number) => boolean = () => true): void {
-    if (typeof value !== "number" || !Number.isFinite(value) || !holds(value))
-        throw new RangeError(`${subject}: ${key} must be ${expected}, not ${String(value)}.`);
-}
+const DIRECTION = kind("an angle, or [x, z] with some length", (value) =>
+    Array.isArray(value) ? value.length === 2 && value.every(Number.isFinite) && value.some(Boolean) : Number.isFinite(value),
+);
+const COUNT = numberThat(`a whole number from 1 to ${MAX_WAVES}`, (value) => Number.isInteger(value) && value >= 1 && value <= MAX_WAVES);
 
-function checkDirection(subject: string, direction: unknown): void {
-    const length = Array.isArray(direction) && direction.length === 2 ? Math.hypot(...(direction as number[])) || NaN : direction;
-    if (!Number.isFinite(length)) throw new RangeError(`${subject}: direction must be an angle, or [x, z] with some length, not ${JSON.stringify(direction)}.`);
-}
+const WAVE: Schema<Wave> = {
+    direction: required(DIRECTION),
+    wavelength: required(POSITIVE),
+    amplitude: required(NUMBER),
+    steepness: NUMBER,
+    phase: NUMBER,
+    angularFrequency: NUMBER,
+};
+
+const WIND: Schema<Wind> = {
+    direction: DIRECTION,
+    speed: POSITIVE,
+    size: POSITIVE,
+    count: COUNT,
+    spread: NUMBER,
+    choppiness: numberThat("a number from 0 to 1", (value) => value >= 0 && value <= 1),
+    seed: NUMBER,
+};
 
 export function checkedWaves(waves: readonly Wave[]): Wave[] {
     if (!Array.isArray(waves)) throw new TypeError("A wave set needs a list of waves.");
-    demand("A wave set", "the number of waves", waves.length, `from 1 to ${MAX_WAVES}`, (count) => count >= 1 && count <= MAX_WAVES);
-    return waves.map((wave: Wave | null, i) => {
-        const { direction, wavelength, amplitude, ...optional } = wave ?? ({} as Wave);
-        checkDirection(`Wave ${i}`, direction);
-        demand(`Wave ${i}`, "wavelength", wavelength, "above 0", (value) => value > 0);
-        demand(`Wave ${i}`, "amplitude", amplitude, "a finite number");
-        for (const key of ["steepness", "phase", "angularFrequency"] as const) demand(`Wave ${i}`, key, optional[key] ?? 0, "a finite number");
-        return { direction, wavelength, amplitude, ...optional };
-    });
+    checkValue("WaveSet", "the number of waves", waves.length, COUNT);
+    return waves.map((wave: Wave, i) => checkOptions(`WaveSet, Wave ${i}`, wave, WAVE));
+}
+
+/** Release 0.2 saved whatever else a wave held, and nulls. Such files must still open. */
+export function savedWaves(waves: readonly Wave[]): Wave[] {
+    const known = (wave: Wave): unknown => Object.fromEntries(Object.entries(optionsIn<Wave>(WAVE, wave)).filter(([, value]) => value !== null));
+    return checkedWaves(Array.isArray(waves) ? waves.map((wave: Wave) => (isOptionsObject(wave) ? (known(wave) as Wave) : wave)) : waves);
 }
 
 /** Park and Miller's minimal standard generator. */
@@ -65,13 +81,16 @@ function randomNumbers(seed: number): () => number {
     return () => (state = (state * 48271) % modulus) / modulus;
 }
 
-export function drawWaves({ direction = 0, speed = 6, size = 0.6 * speed ** 2, count = 16, spread = 0.9, choppiness = 0.85, seed = 1 }: Wind): Wave[] {
-    checkDirection("Wind", direction);
-    demand("Wind", "count", count, `a whole number from 1 to ${MAX_WAVES}`, (value) => Number.isInteger(value) && value >= 1 && value <= MAX_WAVES);
-    demand("Wind", "choppiness", choppiness, "from 0 to 1", (value) => value >= 0 && value <= 1);
-    for (const [key, value] of Object.entries({ speed, size })) demand("Wind", key, value, "above 0", (given) => given > 0);
-    for (const [key, value] of Object.entries({ spread, seed })) demand("Wind", key, value, "a finite number");
-
+export function drawWaves(wind: Wind): Wave[] {
+    const {
+        direction = 0,
+        speed = 6,
+        size = 0.6 * speed ** 2,
+        count = 16,
+        spread = 0.9,
+        choppiness = 0.85,
+        seed = 1,
+    } = checkOptions("WaveSet, Wind", wind, WIND);
     const random = randomNumbers(seed);
     const wavelengths = Array.from({ length: count }, (_, i) => size / WAVELENGTH_SPAN ** ((i + (i ? random() - 0.5 : 0)) / Math.max(count, 4)));
     // Pierson and Moskowitz's significant height, 0.21 U²/g, is four times the surface's deviation. Short seas break sooner.
