@@ -1,7 +1,14 @@
 import { code, NOTICE, numbers, page, table } from "./markdown.mjs";
 import { familyOf, PortType, typeOf } from "./source.mjs";
 
-const FAMILIES = { normals: "Normal maps", height: "Height blending", vertex: "Moved vertices", anisotropy: "Anisotropy", shading: "Lighting" };
+const FAMILIES = {
+    normals: "Normal maps",
+    height: "Height blending",
+    vertex: "Moved vertices",
+    anisotropy: "Anisotropy",
+    shading: "Lighting",
+    packing: "Packed meshes",
+};
 
 const INTRODUCTION = `# Block reference
 

@@ -37,3 +37,5 @@ export { DirectLightBlock } from "./shading/directLightBlock.js";
 export { LightingSumBlock } from "./shading/lightingSumBlock.js";
 export { MatchPBRMaterialBlock } from "./shading/matchPBRMaterialBlock.js";
 export { ScreenViewDirectionBlock } from "./shading/screenViewDirectionBlock.js";
+export { ModelPositionBlock } from "./packing/modelPositionBlock.js";
+export { ModelUVBlock } from "./packing/modelUVBlock.js";

@@ -1,6 +1,7 @@
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { RadialTangentBlock } from "../blocks/anisotropy/radialTangentBlock.js";
 import { TurnTangentBlock } from "../blocks/anisotropy/turnTangentBlock.js";
+import { ModelPositionBlock } from "../blocks/packing/modelPositionBlock.js";
 import type { BaseTexture, NodeMaterial, Port, Scene } from "../graph/babylon.js";
 import { uniform, wire } from "../graph/wiring.js";
 import { checkOptions, optionsIn, refuseIgnored, type Schema } from "../options/checkOptions.js";
@@ -46,7 +47,9 @@ export function grainOf(options: AnisotropyOptions, graph: SurfaceGraph): TurnTa
     const { invertX = null, invertY = null } = graph.options;
     return graph.once(options, () => {
         if (spun) {
-            const feeds = { axis: uniform("spin axis", spun.axis), center: spun.center && uniform("spin center", spun.center), world: graph.world };
+            const position = uniform("spin center", spun.center ?? Vector3.Zero());
+            const center = wire(new ModelPositionBlock("Stored spin center"), { position }).stored;
+            const feeds = { axis: uniform("spin axis", spun.axis), center, world: graph.world };
             return wire(Object.assign(new RadialTangentBlock("Spun grain"), { invertX, invertY, across: true }), { ...graph.frameOf("normal"), ...feeds });
         }
         const feeds = {

@@ -10,7 +10,7 @@ import { isTexture, member, required } from "../options/kinds.js";
 import { listOf, type Sockets, type SocketSets } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 import { createSurfaceMaterial } from "./surfaceMaterial.js";
-import { NUMBER_SOURCE, scalarOf, type Source, SURFACE_MAPS, surfaceMaps, type SurfaceMaps } from "./values.js";
+import { NUMBER_SOURCE, product, scalarOf, type Source, SURFACE_MAPS, surfaceMaps, type SurfaceMaps } from "./values.js";
 
 export enum DisplacementMode {
     /** Normals are rebuilt from the height. A normal map should hold finer detail only. */
@@ -23,7 +23,7 @@ export enum DisplacementMode {
 
 export interface DisplacementOptions {
     height: Source<number>;
-    /** How far a height of 1 lies from a height of 0, in the mesh's own units. By default 0.1. */
+    /** How far a height of 1 lies from a height of 0, in the units that the mesh was modelled in. By default 0.1. */
     scale?: Source<number>;
     /** The height that stays where it is. By default 0.5. */
     midLevel?: Source<number>;
@@ -66,7 +66,7 @@ export function displacement(options: DisplacementOptions): Sockets {
     const key = {};
     const displace = (name: string, graph: SurfaceGraph, uv: Port, feeds: { position: Port; normal: Port; weight?: Port }): Port => {
         const amounts = graph.once(key, () => ({
-            scale: scalarOf("displacement scale", scale, graph),
+            scale: product("Stored scale", scalarOf("displacement scale", scale, graph), graph.model.unit),
             midLevel: scalarOf("displacement midLevel", midLevel, graph),
             height: isTexture(height) ? undefined : scalarOf("height", height, graph),
         }));
@@ -77,8 +77,8 @@ export function displacement(options: DisplacementOptions): Sockets {
     };
     return {
         position(position, graph) {
-            const shared = wire(new CloseSeamsBlock("Close seams"), { normal: graph.normal, uv: graph.uv });
-            return displace("Displace", graph, shared.sharedUV, {
+            const shared = wire(new CloseSeamsBlock("Close seams"), { normal: graph.normal, uv: graph.storedUV });
+            return displace("Displace", graph, graph.modelUV(shared.sharedUV), {
                 position,
                 normal: shared.sharedNormal,
                 weight: mode === DisplacementMode.Silhouette ? silhouette(graph, shared) : undefined,

@@ -1,8 +1,9 @@
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { PBRMetallicRoughnessBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.pure.js";
 import { RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
 import type { BaseTexture, Port } from "../graph/babylon.js";
 import { checkOptions, checkValue, type Kind, type Schema } from "../options/checkOptions.js";
-import { BOOLEAN, either, FUNCTION, member, nested, NULL, NUMBER, numberThat, OBJECT, PORT, TEXTURE } from "../options/kinds.js";
+import { BOOLEAN, either, FUNCTION, kind, member, nested, NULL, NUMBER, numberThat, OBJECT, PORT, TEXTURE } from "../options/kinds.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 
 /** Takes what a place in the graph holds so far, and gives what it should hold. */
@@ -35,6 +36,8 @@ export interface SurfaceOptions {
     mixRadianceWithIrradiance?: boolean;
     /** On a mesh with no tangents, the frame follows these textures' own uvs, as PBRMaterial's does. */
     frameTextures?: { normal?: BaseTexture | null; clearCoatNormal?: BaseTexture | null };
+    /** The material that this one stands in for. Its textures are laid on just as it lays them, and they say how its meshes' uvs are packed. */
+    convertedFrom?: Material;
 }
 
 export const PBR_SETTINGS = [
@@ -132,6 +135,7 @@ export const SURFACE_OPTIONS: Schema<SurfaceOptions> = {
     remapClearCoatF0: BOOLEAN,
     mixRadianceWithIrradiance: BOOLEAN,
     frameTextures: nested<NonNullable<SurfaceOptions["frameTextures"]>>({ normal: TEXTURE_OR_NULL, clearCoatNormal: TEXTURE_OR_NULL }),
+    convertedFrom: kind("a material", (value) => !!(value as Material | null)?.hasTexture),
 };
 
 const SOCKET: Kind = { ...FUNCTION, advice: () => "A plain map or value goes in surfaceMaps({ … })." };

@@ -1,6 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Subdivide } from "@babylonjs/core/Meshes/mesh.vertexData.subdivide.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
+import { notePacking } from "../blocks/packing/notePacking.js";
 import type { Mesh } from "../graph/babylon.js";
 
 /** Babylon's subdivision keeps several arrays of numbers for each corner, and past this it takes gigabytes. */
@@ -33,6 +34,7 @@ export function subdivideForDisplacement(mesh: Mesh, triangles: number = 50_000)
     if (mesh.skeleton || mesh.morphTargetManager || mesh.subMeshes.length > 1) {
         throw new Error(`${subject}: Babylon's subdivision would spoil its bones, morph targets or submeshes. Subdivide it in the tool that it came from.`);
     }
+    notePacking([mesh]);
     const coarse = VertexData.ExtractFromMesh(mesh);
     const fine = Subdivide(coarse, levels, { flatOnly: true });
     for (const kind of DROPPED_KINDS) if (coarse[kind]) fine[kind] = subdividedValues(coarse, coarse[kind], levels);

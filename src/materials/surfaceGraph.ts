@@ -1,15 +1,23 @@
+import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.pure.js";
 import { ImageSourceBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/imageSourceBlock.pure.js";
 import { BonesBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/bonesBlock.pure.js";
 import { InstancesBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/instancesBlock.pure.js";
 import { MorphTargetsBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/morphTargetsBlock.pure.js";
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.pure.js";
+import { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { VertexPaintBlock } from "../blocks/height/vertexPaintBlock.js";
 import { MapContent, SampleMapBlock } from "../blocks/normals/sampleMapBlock.js";
+import { ModelPositionBlock } from "../blocks/packing/modelPositionBlock.js";
+import { ModelUVBlock } from "../blocks/packing/modelUVBlock.js";
+import { notePacking } from "../blocks/packing/notePacking.js";
+import { packingInMaterial } from "../blocks/packing/uvPacking.js";
 import { RebuildNormalBlock, RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
 import { WorldFrameBlock } from "../blocks/vertex/worldFrameBlock.js";
 import { type BaseTexture, type Port, type Scene, SystemValue } from "../graph/babylon.js";
-import { attribute, systemValue, transformed, wire } from "../graph/wiring.js";
+import { attribute, systemValue, transformed, uniform, wire } from "../graph/wiring.js";
 import type { Sockets, SurfaceOptions } from "./sockets.js";
+import { unpackedTexture } from "./unpackedTexture.js";
+import { product } from "./values.js";
 
 /** The mesh's side of the common PBR graph: what a socket can read. Blocks are made when they are first asked for. */
 export class SurfaceGraph {
@@ -17,7 +25,9 @@ export class SurfaceGraph {
     readonly position: Port;
     readonly normal: Port;
     readonly tangent: Port;
+    /** As it was modelled, even where a packer has shrunk it to `storedUV`. */
     readonly uv: Port;
+    readonly storedUV: Port;
     /** The world matrix, with instances and bones. */
     readonly world: Port;
     private readonly morphs: MorphTargetsBlock;
@@ -31,7 +41,9 @@ export class SurfaceGraph {
     ) {
         const attributes = (...names: string[]): Record<string, Port> => Object.fromEntries(names.map((name) => [name, attribute(name)]));
         this.morphs = wire(new MorphTargetsBlock("Morphs"), attributes("position", "normal", "tangent", "uv", "uv2", "color"));
-        ({ positionOutput: this.position, normalOutput: this.normal, tangentOutput: this.tangent, uvOutput: this.uv } = this.morphs);
+        ({ positionOutput: this.position, normalOutput: this.normal, tangentOutput: this.tangent, uvOutput: this.storedUV } = this.morphs);
+        notePacking(scene.meshes);
+        this.uv = this.modelUV(this.storedUV);
         const instances = wire(new InstancesBlock("Instances"), {
             ...attributes("world0", "world1", "world2", "world3"),
             world: this.system(SystemValue.World),
@@ -56,6 +68,11 @@ export class SurfaceGraph {
 
     get paint(): VertexPaintBlock {
         return this.once("paint", () => new VertexPaintBlock("Vertex colours"));
+    }
+
+    /** Converts between `position` and the units that the mesh was modelled in. They differ on a packed mesh. */
+    get model(): ModelPositionBlock {
+        return this.once("model", () => wire(new ModelPositionBlock("Model position"), { position: this.position }));
     }
 
     get restWorldPosition(): Port {
@@ -97,18 +114,44 @@ export class SurfaceGraph {
         return texture ? { ...this.frame, uv: this.once(`${socket} uv`, () => this.sample(`${socket} uv`, texture).placedUV) } : this.frame;
     }
 
-    /** The uv set that a texture asks for. */
-    uvOf({ coordinatesIndex }: BaseTexture): Port {
-        return [this.uv, this.morphs.uv2Output][coordinatesIndex] ?? this.once(`uv${coordinatesIndex + 1}`, () => attribute(`uv${coordinatesIndex + 1}`));
+    /** The uv set that a texture asks for, as it was modelled. */
+    uvOf(texture: BaseTexture): Port {
+        return this.modelUV(this.storedUVOf(texture));
     }
 
-    /** A texture takes one sampler, however often it is used. */
+    /** Stored uvs as they were modelled. */
+    modelUV(stored: Port): Port {
+        return this.once(stored, () => {
+            const { convertedFrom } = this.options;
+            if (!convertedFrom) return wire(new ModelUVBlock("Model uv"), { uv: stored }).output;
+            const packing = packingInMaterial(convertedFrom);
+            if (!packing) return stored;
+            const [scale, offset] = (["scale", "offset"] as const).map((key) =>
+                this.once(`uv ${key}`, () => uniform(`packed uv ${key}`, Vector2.FromArray(packing[key]))),
+            );
+            return wire(new AddBlock("Model uv"), { left: product("Scaled uv", stored, scale), right: offset }).output;
+        });
+    }
+
+    /** An image to read with modelled uvs. A texture takes one sampler, however often it is used. */
     image(name: string, texture: BaseTexture): Port {
-        return this.once(texture, () => Object.assign(new ImageSourceBlock(`${name} image`), { texture: texture as Texture }).source);
+        return this.imageAsItIs(name, unpackedTexture(texture));
     }
 
-    sample(name: string, texture: BaseTexture, content: MapContent = MapContent.Data, uv: Port = this.uvOf(texture)): SampleMapBlock {
-        return wire(Object.assign(new SampleMapBlock(name), { content }), { source: this.image(name, texture), uv });
+    sample(name: string, texture: BaseTexture, content: MapContent = MapContent.Data, uv?: Port): SampleMapBlock {
+        const isAsConverted = !uv && this.options.convertedFrom?.hasTexture(texture);
+        const feeds = isAsConverted
+            ? { source: this.imageAsItIs(name, texture), uv: this.storedUVOf(texture) }
+            : { source: this.image(name, texture), uv: uv ?? this.uvOf(texture) };
+        return wire(Object.assign(new SampleMapBlock(name), { content }), feeds);
+    }
+
+    private storedUVOf({ coordinatesIndex }: BaseTexture): Port {
+        return [this.storedUV, this.morphs.uv2Output][coordinatesIndex] ?? this.once(`uv${coordinatesIndex + 1}`, () => attribute(`uv${coordinatesIndex + 1}`));
+    }
+
+    private imageAsItIs(name: string, texture: BaseTexture): Port {
+        return this.once(texture, () => Object.assign(new ImageSourceBlock(`${name} image`), { texture: texture as Texture }).source);
     }
 
     private get shadedPosition(): Port {
