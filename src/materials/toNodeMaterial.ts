@@ -67,6 +67,7 @@ function optionsOf(source: PBRMaterial): SurfaceOptions {
     const [invertX, invertY] = hasMap ? [source.invertNormalMapX, source.invertNormalMapY] : [unmapped, unmapped];
     const mode = source.transparencyMode;
     return {
+        convertedFrom: source,
         twoSided: source.twoSidedLighting && !source.backFaceCulling,
         alphaBlend: mode === null ? source.needAlphaBlending() : mode >= 2,
         alphaCutoff: (mode === null ? source.needAlphaTesting() : mode % 2) ? source.alphaCutOff : undefined,
@@ -161,7 +162,7 @@ export function toNodeMaterial(source: PBRMaterial, sockets?: SocketSets, { drop
         normal: normalMap("normal", source.bumpTexture),
         options: optionsOf(source),
     };
-    const added = listOf(sockets);
+    const added = listOf(sockets, subject);
     if (!added.some(({ normal, worldNormal }) => normal ?? worldNormal))
         own.options.irradiancePerPixel = source.forceIrradianceInFragment || source.twoSidedLighting;
     const blendsByVertex = source.transparencyMode === null && source.getBindedMeshes().some((mesh) => mesh.hasVertexAlpha);
