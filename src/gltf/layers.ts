@@ -1,13 +1,14 @@
 /** From a rule's layer to a layer's options, with its files loaded. */
-import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.pure.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Tools } from "@babylonjs/core/Misc/tools.pure.js";
-import { LayerProjection, MapChannel, PaintChannel } from "../blocks/height/heightLayerBlock.js";
+import { FACTORS, LayerProjection, MapChannel, PaintChannel } from "../blocks/height/heightLayerBlock.js";
 import { type CurvePreset, RemapCurve } from "../blocks/height/remapCurve.js";
 import type { Scene } from "../graph/babylon.js";
-import { type LayerOptions, unpacked } from "../materials/layerOptions.js";
+import { LAYER, type LayerOptions, unpacked } from "../materials/layerOptions.js";
+import { unpackedTexture } from "../materials/unpackedTexture.js";
+import { isTexture } from "../options/kinds.js";
 import { type LayerRule, memberOf } from "./rules.js";
 
 const PLACEMENT = ["uScale", "vScale", "uOffset", "vOffset", "wAng", "uRotationCenter", "vRotationCenter", "coordinatesIndex"] as const;
@@ -51,20 +52,7 @@ export class Files {
     }
 }
 
-function fromMaterial(material: PBRMaterial): LayerOptions {
-    const { albedoTexture, albedoColor, bumpTexture, metallicTexture, ambientTexture } = material;
-    const [roughness, metallic] = [material.roughness ?? 1, material.metallic ?? 1];
-    const unlessOne = (factor: number): number | undefined => (factor === 1 ? undefined : factor);
-    return {
-        ...(albedoTexture ? { albedo: albedoTexture, tint: albedoColor } : { albedo: albedoColor }),
-        normal: bumpTexture ?? "flat",
-        normalStrength: unlessOne(bumpTexture?.level ?? 1),
-        ambientOcclusion: ambientTexture ?? 1,
-        occlusionStrength: unlessOne(material.ambientTextureStrength),
-        ...(metallicTexture ? { roughness: metallicTexture, roughnessChannel: MapChannel.Green, roughnessScale: unlessOne(roughness) } : { roughness }),
-        ...(metallicTexture && metallic ? { metallic: metallicTexture, metallicChannel: MapChannel.Blue, metallicScale: unlessOne(metallic) } : { metallic }),
-    };
-}
+const ANY_TEXTURE = Texture.prototype;
 
 async function optionOf(key: string, value: unknown, files: Files, like?: Texture): Promise<unknown> {
     if (key === "channel") return memberOf(PaintChannel, key, value);
@@ -72,22 +60,25 @@ async function optionOf(key: string, value: unknown, files: Files, like?: Textur
     if (key.endsWith("Channel")) return memberOf(MapChannel, key, value);
     if (key.endsWith("Curve")) return typeof value === "string" ? files.curve(value) : value;
     if (Array.isArray(value)) {
-        const [type, count] = key === "tiling" ? [Vector2, 2] : [Color3, 3];
+        const [type, count] = key === "tiling" || key === "uv" ? [Vector2, 2] : [Color3, 3];
         const isWhole = value.length >= count && value.every((number) => Number.isFinite(number));
         if (!isWhole) throw new Error(`${key} must be a list of ${count} numbers, not ${JSON.stringify(value)}.`);
         return type.FromArray(value as number[]);
     }
-    return typeof value === "string" && value !== "flat" ? files.texture(value, like) : value;
+    // A flag or a number in quotes is no file's name, and is refused as the text that it is.
+    const isPath = typeof value === "string" && value !== "flat" && LAYER[key as keyof LayerOptions].accepts(ANY_TEXTURE) && Number.isNaN(Number(value));
+    return isPath ? files.texture(value, like) : value;
 }
 
-export async function layerOptions({ from, ...rule }: LayerRule, materials: readonly PBRMaterial[], files: Files): Promise<LayerOptions> {
-    const source = materials.find(({ name }) => name === from);
-    if (from !== undefined && !source) throw new Error(`it has a layer from ${JSON.stringify(from)}, and the glTF has no such material.`);
-    const inherited: Record<string, unknown> = { ...(source && fromMaterial(source)) };
-    // A property that the rule gives again does not keep the material's channel or factor.
-    for (const key of Object.keys({ ...rule, ...unpacked(rule as LayerOptions) }))
-        for (const suffix of ["", "Channel", "Scale"]) delete inherited[key + suffix];
-    const like = (source?.albedoTexture ?? source?.bumpTexture ?? source?.metallicTexture ?? undefined) as Texture | undefined;
+/** `fromMaterial` is what the layer has before its rule adds to that. */
+export async function layerOptions({ from: _, ...rule }: LayerRule, fromMaterial: LayerOptions, files: Files): Promise<LayerOptions> {
+    const inherited: Record<string, unknown> = { ...fromMaterial };
+    // A property that the rule gives again does not keep the material's channel or factor. The albedo's tint stays.
+    for (const key of Object.keys({ ...rule, ...unpacked(rule as LayerOptions) })) {
+        for (const name of [key, `${key}Channel`, key === "albedo" ? key : (FACTORS[key] ?? key)]) delete inherited[name];
+    }
+    const placed = [fromMaterial.albedo, fromMaterial.normal, fromMaterial.roughness, fromMaterial.metallic].find(isTexture);
+    const like = placed && (unpackedTexture(placed) as Texture);
     const given = await Promise.all(Object.entries(rule).map(async ([key, value]) => [key, await optionOf(key, value, files, like)] as const));
     return { ...inherited, ...Object.fromEntries(given) };
 }

@@ -3,14 +3,18 @@ import { LoadAssetContainerAsync, type LoadAssetContainerOptions } from "@babylo
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Tools } from "@babylonjs/core/Misc/tools.pure.js";
+import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
+import { notePacking } from "../blocks/packing/notePacking.js";
 import type { NodeMaterial, Scene } from "../graph/babylon.js";
-import { heightBlend } from "../materials/heightBlend.js";
-import { lostFeatures } from "../materials/pbrFeatures.js";
 import { listOf, type SocketSets } from "../materials/sockets.js";
-import { toNodeMaterial } from "../materials/toNodeMaterial.js";
-import { Files, layerOptions } from "./layers.js";
-import { type GltfJson, requestSecondColors, settleColors } from "./paintSet.js";
-import { type HeightBlendRule, layersOf, modeOf, rulesInExtras } from "./rules.js";
+import { checkOptions, type Schema } from "../options/checkOptions.js";
+import { ANYTHING, FUNCTION, LIST, OBJECT, TEXT } from "../options/kinds.js";
+import { blendFromRule } from "./blendFromRule.js";
+import { type GltfJson, isFromGltfpack } from "./json.js";
+import { Files } from "./layers.js";
+import { type PaintChoice, PaintSets, setName } from "./paintSet.js";
+import { checkRule, type HeightBlendRule, matches } from "./rules.js";
+import { rulesInFile } from "./rulesInFile.js";
 
 export interface HeightBlendImportOptions extends LoadAssetContainerOptions {
     /** These come before the rules in the glTF's own extras. */
@@ -27,32 +31,66 @@ export interface HeightBlendImport {
     materials: NodeMaterial[];
     /** Each is also logged. If there are any, no material was swapped. */
     problems: string[];
+    /** What was lost or guessed on the way. Each is also logged. */
+    warnings: string[];
 }
 
-const matches = ({ material }: HeightBlendRule, name: string): boolean => (typeof material === "string" ? material === name : name.search(material) >= 0);
+const CALLER = "loadHeightBlendedAsync";
 
-async function blendFor(original: PBRMaterial, rule: HeightBlendRule, originals: PBRMaterial[], files: Files, sockets?: SocketSets): Promise<NodeMaterial> {
-    const rules = [{ from: original.name, ...rule.base }, ...layersOf(rule)];
-    const [base, ...layers] = await Promise.all(rules.map((layer) => layerOptions(layer, originals, files)));
-    const blend = heightBlend({ base, layers, mode: modeOf(rule), srgbPaint: rule.srgbPaint, transition: rule.transition });
-    const lost = lostFeatures(original);
-    if (lost.length) Logger.Warn(`Material ${JSON.stringify(original.name)} loses these as a height blend: ${lost.join(", ")}.`);
-    // Layers turn their own normal maps upright, so the original's flags and frame do not apply to those.
-    const isMapped = [base, ...layers].some(({ normal, normalRoughness }) => (normal ?? "flat") !== "flat" || normalRoughness);
-    const clearCoatNormal = original.clearCoat.bumpTexture;
-    // A clear coat's map reads the flags, and the loader has then set them as automatic ones would be.
-    const options = isMapped ? { frameTextures: { clearCoatNormal }, ...(!clearCoatNormal && { invertX: null, invertY: null }) } : {};
-    return toNodeMaterial(original, [{ options }, blend, ...listOf(sockets)], { drop: true });
+const OPTIONS: Schema<HeightBlendImportOptions> = {
+    rules: LIST,
+    sockets: ANYTHING,
+    resolveUrl: FUNCTION,
+    rootUrl: TEXT,
+    name: TEXT,
+    onProgress: FUNCTION,
+    pluginExtension: TEXT,
+    pluginOptions: OBJECT,
+};
+
+const materialLabel = (name: string | RegExp): string => `Material ${typeof name === "string" ? JSON.stringify(name) : String(name)}`;
+
+/** The rules that have the right shape. The others are reported. */
+function soundRules(rules: readonly HeightBlendRule[], problems: string[]): HeightBlendRule[] {
+    return rules.flatMap((rule, i) => {
+        try {
+            return checkRule(rule?.material ? materialLabel(rule.material) : `Rule ${i + 1}`, rule);
+        } catch (cause) {
+            problems.push((cause as Error).message);
+            return [];
+        }
+    });
 }
 
-function swap(container: AssetContainer, swaps: Map<PBRMaterial, NodeMaterial>): void {
+/** Which set is the paint, on each mesh of a material. */
+function choosePaint(material: PBRMaterial, { paintSet }: HeightBlendRule, sets: PaintSets, { problems, warnings }: Findings): [Geometry, PaintChoice][] {
+    return material.getBindedMeshes().flatMap(({ name, geometry }): [Geometry, PaintChoice][] => {
+        const label = `${materialLabel(material.name)} on mesh ${JSON.stringify(name)}`;
+        try {
+            const choice = geometry && sets.choose(geometry, paintSet === undefined ? undefined : setName(paintSet));
+            if (choice?.warning) warnings.push(`${label}: ${choice.warning}`);
+            return choice ? [[geometry, choice]] : [];
+        } catch (cause) {
+            problems.push(`${label}: ${(cause as Error).message}`);
+            return [];
+        }
+    });
+}
+
+type Findings = Pick<HeightBlendImport, "problems" | "warnings">;
+
+/** The container owns what was made for it, as it owns what came in the file. */
+function swapMaterials(container: AssetContainer, swaps: Map<PBRMaterial, NodeMaterial>, files: Files): void {
     for (const mesh of container.meshes) {
         const blend = swaps.get(mesh.material as PBRMaterial);
-        if (mesh.geometry) settleColors(mesh.geometry, !!blend);
         if (!blend || mesh.isAnInstance) continue;
         mesh.material = blend;
         mesh.hasVertexAlpha = false;
     }
+    for (const material of swaps.values()) container.scene.removeMaterial(material);
+    for (const texture of files.textures) container.scene.removeTexture(texture);
+    container.materials.push(...swaps.values());
+    container.textures.push(...files.textures);
 }
 
 /** Loads a glTF, and replaces the materials that rules name with height blends made of its own textures and any others. */
@@ -61,50 +99,58 @@ export async function loadHeightBlendedAsync(
     scene: Scene,
     options: HeightBlendImportOptions = {},
 ): Promise<HeightBlendImport> {
-    const problems: string[] = [];
-    const rules = [...(options.rules ?? [])];
-    const given = options.pluginOptions?.gltf;
+    const { rules: givenRules = [], sockets: givenSockets, resolveUrl, ...loading } = checkOptions(CALLER, options, OPTIONS);
+    const sockets = listOf(givenSockets, CALLER);
+    const [problems, warnings]: string[][] = [[], []];
+    const rules = soundRules(givenRules, problems);
+    const paintSets = new PaintSets();
+    let isPacked = false;
+    const given = loading.pluginOptions?.gltf;
     const onParsed: NonNullable<typeof given>["onParsed"] = (data): void => {
-        requestSecondColors(data.json);
-        rules.push(...rulesInExtras(data.json as GltfJson, (problem) => problems.push(problem)));
+        const json = data.json as GltfJson;
+        isPacked = isFromGltfpack(json);
+        const written = rulesInFile(json, (problem) => problems.push(problem));
+        rules.push(...soundRules(written, problems));
+        paintSets.request(json, rules.flatMap(({ paintSet }) => paintSet ?? []).map(setName));
         given?.onParsed?.(data);
     };
     const container = await LoadAssetContainerAsync(source, scene, {
-        ...options,
-        pluginOptions: { ...options.pluginOptions, gltf: { ...given, loadAllMaterials: true, onParsed } },
+        ...loading,
+        pluginOptions: { ...loading.pluginOptions, gltf: { ...given, loadAllMaterials: true, onParsed } },
     });
+    notePacking(container.meshes);
+    if (isPacked && !rules.length) warnings.push("The file has no rules. gltfpack drops custom properties unless it is run with -ke.");
 
     const folder = (options.rootUrl ?? "") + (typeof source === "string" && !/^(data|blob):/.test(source) ? Tools.GetFolderPath(source) : "");
-    const files = new Files(scene, options.resolveUrl ?? ((path) => (/^(\w+:|\/)/.test(path) ? path : folder + path.replaceAll("\\", "/"))));
+    const files = new Files(scene, resolveUrl ?? ((path) => (/^(\w+:|\/)/.test(path) ? path : folder + path.replaceAll("\\", "/"))));
     const originals = container.materials.filter((material) => material.getClassName() === "PBRMaterial") as PBRMaterial[];
-    const swaps = new Map<PBRMaterial, NodeMaterial>();
-    for (const rule of rules.filter((unmatched) => !originals.some(({ name }) => matches(unmatched, name)))) {
+    for (const { material } of rules.filter((rule) => !originals.some(({ name }) => matches(rule, name)))) {
+        const advice = isPacked ? " gltfpack merges and drops materials unless it is run with -km." : "";
+        const names = originals.map(({ name }) => name).join(", ");
         problems.push(
-            `The rule for ${typeof rule.material === "string" ? JSON.stringify(rule.material) : String(rule.material)} matches no material. There are: ${originals.map(({ name }) => name).join(", ")}.`,
+            `The rule for ${typeof material === "string" ? JSON.stringify(material) : String(material)} matches no material. There are: ${names}.${advice}`,
         );
     }
+    const swaps = new Map<PBRMaterial, NodeMaterial>();
+    const paints = new Map<Geometry, PaintChoice>();
+    const shared = { originals, files, sockets, isPacked, warn: (warning: string) => void warnings.push(warning) };
     const attempts = originals.map(async (original) => {
         const rule = rules.find((candidate) => matches(candidate, original.name));
+        if (!rule) return;
+        for (const [geometry, choice] of choosePaint(original, rule, paintSets, { problems, warnings })) paints.set(geometry, choice);
         try {
-            if (rule) swaps.set(original, await blendFor(original, rule, originals, files, options.sockets));
+            swaps.set(original, await blendFromRule(original, rule, shared));
         } catch (cause) {
-            problems.push(`Material ${JSON.stringify(original.name)}: ${(cause as Error).message}`);
+            problems.push(`${materialLabel(original.name)}: ${(cause as Error).message}`);
         }
     });
     await Promise.all(attempts);
 
-    if (problems.length) {
-        for (const problem of problems) Logger.Error(problem);
-        for (const made of [...swaps.values(), ...files.textures]) made.dispose();
-        swaps.clear();
-    }
-    swap(container, swaps);
-    // The container owns what was made for it, as it owns what came in the file.
-    for (const material of swaps.values()) scene.removeMaterial(material);
-    for (const texture of problems.length ? [] : files.textures) {
-        scene.removeTexture(texture);
-        container.textures.push(texture);
-    }
-    container.materials.push(...swaps.values());
-    return { container, materials: [...swaps.values()], problems };
+    for (const { geometry } of container.meshes) if (geometry) paintSets.settle(geometry, problems.length ? undefined : paints.get(geometry));
+    if (problems.length) for (const made of [...swaps.values(), ...files.textures]) made.dispose();
+    else swapMaterials(container, swaps, files);
+    const findings = { problems, warnings: [...new Set(warnings)] };
+    for (const problem of findings.problems) Logger.Error(problem);
+    for (const warning of findings.warnings) Logger.Warn(warning);
+    return { container, materials: problems.length ? [] : [...swaps.values()], ...findings };
 }

@@ -1,6 +1,7 @@
 import { HeightBlendMode } from "../blocks/height/blendModes.js";
-import type { LayerOptions } from "../materials/layerOptions.js";
-import type { GltfJson } from "./paintSet.js";
+import { LAYER, layerName, type LayerOptions } from "../materials/layerOptions.js";
+import { checkOptions, describeValue, isOptionsObject, type Schema } from "../options/checkOptions.js";
+import { ANYTHING, BOOLEAN, either, kind, LIST, NUMBER, OBJECT, required, TEXT } from "../options/kinds.js";
 
 /**
  * A layer's options, as JSON can hold them too: a map or a Godot curve may be a file's path, a colour three numbers,
@@ -20,35 +21,40 @@ export interface HeightBlendRule {
     mode?: HeightBlendMode | keyof typeof HeightBlendMode;
     srgbPaint?: boolean;
     transition?: number;
+    /** Which vertex data is the paint: a colour set by its number or as "COLOR_2", or a custom attribute such as "_MUD". */
+    paintSet?: string | number;
 }
 
-const KEYS = ["material", "base", "layers", "mode", "srgbPaint", "transition"];
+const RULE: Schema<HeightBlendRule> = {
+    material: required(kind("a material's name or a regular expression", (value) => typeof value === "string" || value instanceof RegExp)),
+    base: OBJECT,
+    layers: required(LIST),
+    mode: either(TEXT, NUMBER),
+    srgbPaint: BOOLEAN,
+    transition: NUMBER,
+    paintSet: either(TEXT, NUMBER),
+};
 
-/** A rule's layers in full. It throws if the rule has the wrong shape, as one written in JSON can. */
-export function layersOf(rule: HeightBlendRule): LayerRule[] {
-    const unknown = Object.keys(rule).find((key) => !KEYS.includes(key));
-    if (unknown) throw new Error(`its rule has no option ${JSON.stringify(unknown)}. A map belongs in "base" or in one of the "layers".`);
-    if (!Array.isArray(rule.layers)) throw new Error("its rule needs a list of layers.");
-    return (rule.layers as HeightBlendRule["layers"]).map((layer, i) => {
-        if (typeof layer === "string") return { from: layer };
-        if (typeof layer !== "object" || !layer) throw new Error(`layer ${i + 1} must be a material's name or an object, not ${JSON.stringify(layer)}.`);
-        return layer;
+const forEachLayerOption = <T>(value: T): Record<string, T> => Object.fromEntries(Object.keys(LAYER).map((name) => [name, value]));
+
+/** The values are checked once files and names have become textures and members. */
+const LAYER_RULE = { from: TEXT, ...forEachLayerOption(ANYTHING) } as Schema<LayerRule>;
+const MISPLACED_OPTIONS = forEachLayerOption('It belongs in "base" or in one of the "layers".');
+
+/** It throws if the rule has the wrong shape, as one written in JSON can. `label` starts the message. */
+export function checkRule(label: string, given: HeightBlendRule): HeightBlendRule {
+    const rule = checkOptions(label, given, RULE, { owner: "its rule", advice: MISPLACED_OPTIONS });
+    const [base, ...layers] = [rule.base ?? {}, ...layersOf(rule)].map((layer, i) => {
+        if (!isOptionsObject(layer)) throw new TypeError(`${label}: layer ${i} must be a material's name or an object, not ${describeValue(layer)}.`);
+        return checkOptions<LayerRule>(label, layer, LAYER_RULE, { path: layerName(i), owner: "a layer", advice: { material: 'Did you mean "from"?' } });
     });
+    return { ...rule, base, layers };
 }
 
-/** The rules that materials carry in a custom property named heightBlend: an object, or JSON text. */
-export function rulesInExtras({ materials = [] }: GltfJson, report: (problem: string) => void): HeightBlendRule[] {
-    return materials.flatMap(({ name, extras }, index) => {
-        const material = name || `material${index}`;
-        const written = extras?.heightBlend;
-        try {
-            return written === undefined ? [] : { ...((typeof written === "string" ? JSON.parse(written) : written) as HeightBlendRule), material };
-        } catch (cause) {
-            report(`Material ${JSON.stringify(material)}: its heightBlend property is not JSON: ${(cause as Error).message}`);
-            return [];
-        }
-    });
-}
+export const layersOf = ({ layers }: HeightBlendRule): LayerRule[] => layers.map((layer) => (typeof layer === "string" ? { from: layer } : layer));
+
+export const matches = ({ material }: HeightBlendRule, name: string): boolean =>
+    typeof material === "string" ? material === name : name.search(material) >= 0;
 
 /** An enum's member, by number or by name in any letter case. */
 export function memberOf(members: Record<string, string | number>, key: string, value: unknown): unknown {
