@@ -164,6 +164,44 @@ onBackends("HeightBlendBlock", (test) => {
         });
     }
 
+    test("with a height per layer, a tint darkens whatever the layers below it show", async (scene) => {
+        const paints = [
+            [0, 1, 0, 1],
+            [0.002, 1, 0, 1],
+            [1, 1, 0, 1],
+            [0.5, 1, 0, 1],
+            [1, 0.5, 0, 1],
+            [1, 0, 0, 1],
+            [0, 1, 1, 1],
+        ];
+        const expected = [
+            [0, 0.2, 0, 0.1],
+            [0, 0.2, 0, 0.1],
+            [0.2, 0, 0, 0.1],
+            [0.1, 0.1, 0, 0.1],
+            [0.6, 0, 0, 0.5],
+            [1, 0, 0, 0.9],
+            [0, 0, 1, 0.7],
+        ];
+        const solid = (color) => imageOf(byteTexture(scene, 2, () => color));
+        // The same height, from a map or from below.
+        for (const height of [() => undefined, () => solid([0.6])]) {
+            const rows = paints.flatMap((paint) => [[paint], [paint]]);
+            const results = await evaluate(scene, rows, (paint) => {
+                const layer = (feeds) => wire(new S.HeightLayerBlock("layer"), feeds).layer;
+                const blend = wire(Object.assign(new S.HeightBlendBlock("blend"), { mode: S.HeightBlendMode.HeightPerLayer }), {
+                    paint,
+                    base: layer({ albedo: solid([0, 1, 0]), roughness: value(0.9), height: solid([0.6]) }),
+                    layer1: layer({ albedo: solid([1, 0, 0]), height: height() }),
+                    layer2: layer({ tint: value([0.2, 0.2, 0.2]), roughness: value(0.1), height: height() }),
+                    layer3: layer({ albedo: solid([0, 0, 1]), roughness: value(0.7), height: height() }),
+                });
+                return block("VectorMerger", { xyzIn: blend.albedo, w: blend.roughness }).xyzw;
+            });
+            expected.forEach((color, i) => expectClose(results[2 * i], color, 1e-4, `paint ${paints[i]}`));
+        }
+    });
+
     test("a layer with no roughness scales the one below", async (scene) => {
         const results = await evaluate(scene, [[[0, 0, 0, 1]], [[1, 0, 0, 1]]], (paint) => {
             const base = wire(new S.HeightLayerBlock("base"), { roughness: value(0.8) }).layer;

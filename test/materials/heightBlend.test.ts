@@ -156,6 +156,15 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
         expect(scene.materials).to.have.length(materials);
     });
 
+    test("a displacement reads a layer's packed height from its channel", async (scene) => {
+        const mesh = plane(scene, null);
+        const pictureOf = (options) => ((mesh.material = S.createDisplacementMaterial("relief", scene, { scale: 4, ...options }, UNLIT)), render(scene, 32));
+        const height = byteTexture(scene, 2, () => [0, 0, 0, 1]);
+        const moved = await pictureOf({ height, heightChannel: S.MapChannel.Alpha });
+        expect(worst(moved.differences(await pictureOf({ height: 1 })))).to.be.below(1);
+        expect(worst(moved.differences(await pictureOf({ height })))).to.be.above(100);
+    });
+
     test("bad options are refused by name", (scene) => {
         const making = (options) => () => S.createHeightBlendMaterial("bad", scene, options);
         expect(making({ layers: [] })).to.throw("1 to 4 layers");

@@ -85,6 +85,15 @@ describe("RemapCurve.FromGodot", () => {
         expect(() => RemapCurve.FromGodot(MATERIAL, "moss")).to.throw('no curve "moss"');
     });
 
+    it("reads a vertical step, whose linear tangents Godot writes as infinite", () => {
+        for (const slope of ["inf", "inf_neg", "-inf", "nan", "1.#INF"]) {
+            const data = `Vector2(0, 0), 0, 0, 0, 1, Vector2(0.5, 0), 0, ${slope}, 1, 1, Vector2(0.5, 1), ${slope}, 0, 1, 1, Vector2(1, 1), 0, ${slope}, 1, 1`;
+            const curve = new RemapCurve(JSON.parse(JSON.stringify(RemapCurve.FromGodot(ALONE.replace(RISE, `_data = [${data}]`)))));
+            expect([0, 0.4999, 0.5001, 1].map((x) => curve.evaluate(x))).to.deep.equal([0, 0, 1, 1]);
+            expect(curve.peak).to.equal(1);
+        }
+    });
+
     it("names the cause in a broken file", () => {
         const broken = [
             ["", "no Curve resource"],
