@@ -50,9 +50,10 @@ export interface AnisotropicLighting {
     ambient?: Color3;
 }
 
-const ENCODING = member("TangentFrameEncoding", TangentFrameEncoding);
-const FRAME: Schema<FrameOptions> = { ...GRAIN, encoding: ENCODING };
-const LIGHTING: Schema<AnisotropicLighting> = {
+/** The three materials must agree, so one object may serve them all. */
+const SHARED_OPTIONS: Schema<FrameOptions & AnisotropicLighting> = {
+    ...GRAIN,
+    encoding: member("TangentFrameEncoding", TangentFrameEncoding),
     lightDirection: required(VECTOR3),
     lightColor: COLOR,
     roughnessX: NUMBER,
@@ -117,7 +118,7 @@ export function createTangentFrameTarget(name: string, size: Size | { ratio: num
 /** Writes each pixel's packed frame, with any normal maps and displacement that the sockets add. */
 export function createTangentFrameMaterial(name: string, scene: Scene, given: FrameOptions = {}, sockets?: SocketSets): NodeMaterial {
     const caller = "createTangentFrameMaterial";
-    const options = checkGrainOptions(caller, given, FRAME);
+    const options = checkGrainOptions<FrameOptions & Partial<AnisotropicLighting>>(caller, given, { ...SHARED_OPTIONS, lightDirection: VECTOR3 });
     const surface = new Surface(scene, listOf(sockets, caller));
     const { output } = wire(
         Object.assign(new PackTangentFrameBlock("Pack"), { encoding: options.encoding ?? TangentFrameEncoding.Quaternion }),
@@ -129,7 +130,7 @@ export function createTangentFrameMaterial(name: string, scene: Scene, given: Fr
 /** The same light as `createDeferredLightingMaterial`, with no packing on the way. */
 export function createForwardLightingMaterial(name: string, scene: Scene, given: FrameOptions & AnisotropicLighting, sockets?: SocketSets): NodeMaterial {
     const caller = "createForwardLightingMaterial";
-    const options = checkGrainOptions(caller, given, { ...FRAME, ...LIGHTING });
+    const options = checkGrainOptions(caller, given, SHARED_OPTIONS);
     const surface = new Surface(scene, listOf(sockets, caller));
     const { graph } = surface;
     const eye = wire(new ViewDirectionBlock("View direction"), {
@@ -151,7 +152,7 @@ export function createDeferredLightingMaterial(
 ): NodeMaterial {
     const caller = "createDeferredLightingMaterial";
     checkValue(caller, "frames", frames, TEXTURE);
-    const options = checkOptions(caller, given, { encoding: ENCODING, ...LIGHTING });
+    const options = checkOptions(caller, given, SHARED_OPTIONS);
     const screenPosition = attribute("position2d");
     const uv = wire(new RemapBlock("Screen uv"), { input: screenPosition }).output;
     const { source } = Object.assign(new ImageSourceBlock("Frames"), { texture: frames as never });

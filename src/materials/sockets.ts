@@ -105,7 +105,7 @@ export const SURFACE_OPTIONS: Schema<SurfaceOptions> = {
     alphaCutoff: NUMBER,
     alphaBlend: BOOLEAN,
     stage: member("RebuildNormalStage", RebuildNormalStage),
-    maxOffset: numberThat("a number of 0 or more", (value) => value >= 0),
+    maxOffset: numberThat("0 or more", (value) => value >= 0),
     invertX: BOOLEAN_OR_NULL,
     invertY: BOOLEAN_OR_NULL,
     environment: TEXTURE_OR_NULL,

@@ -6,6 +6,8 @@ export interface Kind {
     /** Follows "expected" in an error. */
     readonly expected: string;
     accepts(value: unknown): boolean;
+    /** Follows "must be" in the error for a number that is out of range. */
+    readonly range?: string;
     readonly isRequired?: boolean;
     /** A sentence on how to mend a refused value, if there is one. */
     advice?(value: unknown): string | undefined;
@@ -45,6 +47,7 @@ const joined = (...words: (string | undefined)[]): string => words.filter(Boolea
 export function checkValue<Value>(caller: string, path: string, value: Value, kind: Kind): Value {
     if (kind.accepts(value)) return kind.fields ? checkOptions(caller, value as Value & object, kind.fields as Schema<Value & object>, { path }) : value;
     if (value === null && kind.expected.startsWith("a texture")) throw new TypeError(`${caller}: ${path}: the texture is missing (null).`);
+    if (kind.range && Number.isFinite(value)) throw new RangeError(`${caller}: ${path} must be ${kind.range}, not ${String(value)}.`);
     const message = joined(`${caller}: ${path}: expected ${kind.expected}, not ${describeValue(value)}.`, kind.advice?.(value));
     throw typeof value === "number" ? new RangeError(message) : new TypeError(message);
 }

@@ -9,8 +9,10 @@ export const isTexture = (value: unknown): value is BaseTexture => has(value, "g
 export const isPort = (value: unknown): value is Port => has(value, "ownerBlock");
 
 export const kind = (expected: string, accepts: (value: unknown) => boolean): Kind => ({ expected, accepts });
-export const numberThat = (expected: string, holds: (value: number) => boolean): Kind =>
-    kind(expected, (value) => Number.isFinite(value) && holds(value as number));
+export const numberThat = (range: string, holds: (value: number) => boolean): Kind => ({
+    ...kind("a finite number", (value) => Number.isFinite(value) && holds(value as number)),
+    range,
+});
 
 /** One of Babylon's colours or vectors, with one of these numbers of components. */
 const tuple = (expected: string, ...widths: number[]): Kind =>
@@ -20,7 +22,7 @@ const tuple = (expected: string, ...widths: number[]): Kind =>
     });
 
 export const NUMBER = kind("a finite number", Number.isFinite);
-export const POSITIVE = numberThat("a number above 0", (value) => value > 0);
+export const POSITIVE = numberThat("above 0", (value) => value > 0);
 export const BOOLEAN = kind("true or false", (value) => typeof value === "boolean");
 export const TEXT = kind("text", (value) => typeof value === "string");
 export const LIST = kind("a list", Array.isArray);

@@ -37,7 +37,7 @@ describe("Options", () => {
     };
     for (const [name, [call, number]] of Object.entries(TAKERS)) {
         it(`of ${name} are refused at the call if misspelt, mistyped or NaN, and ignored if undefined`, () => {
-            const slip = number[0] + number.slice(2);
+            const slip = number[0] + number;
             expect(() => call({ [slip]: 1 })).to.throw(new RegExp(`^${name}.*no option "${slip}". Did you mean "${number}"\\?`));
             expect(() => call({ [number]: "0.1" })).to.throw(new RegExp(`^${name}.*${number}: expected .*not the text "0.1"`));
             expect(() => call({ [number]: NaN })).to.throw(new RegExp(`^${name}.*${number}: expected .*not NaN`));
@@ -64,7 +64,7 @@ describe("Options", () => {
         "a missing map": [() => S.detailNormal({}), "detailNormal: detail: expected a texture, not undefined"],
         "a texture as the options": [() => S.displacement(map), "displacement: expected an object of options"],
         "a wind as waves": [() => S.oceanWaves({ speed: 3 }), "oceanWaves: waves: expected a WaveSet"],
-        "a wavelength of 0": [() => S.wobble({ wavelength: 0 }), "expected a number above 0"],
+        "a wavelength of 0": [() => S.wobble({ wavelength: 0 }), "wobble: wavelength must be above 0, not 0."],
         "half a size": [() => S.createTangentFrameTarget("test", { width: 4 }, scene), "a width and a height, or else a ratio"],
         "a misspelt option of FromGodot": [() => S.RemapCurve.FromGodot("", { curves: "a" }), 'RemapCurve.FromGodot: it has no option "curves"'],
         "a misspelt slope": [() => new S.RemapCurve([{ x: 0, y: 0, rightslope: 1 }]), 'Did you mean "rightSlope"?'],

@@ -58,7 +58,7 @@ const WIND: Schema<Wind> = {
     size: POSITIVE,
     count: COUNT,
     spread: NUMBER,
-    choppiness: numberThat("a number from 0 to 1", (value) => value >= 0 && value <= 1),
+    choppiness: numberThat("from 0 to 1", (value) => value >= 0 && value <= 1),
     seed: NUMBER,
 };
 
