@@ -1,13 +1,15 @@
 /**
  * ONLY=text runs the test files whose path holds that text, and GREP=text the tests whose title does.
  * ASSETS=folder runs the tests on real files instead. SHOTS=folder keeps the pictures that tests take.
+ * TIMES=1 lists each test as it passes, with its time.
+ * DRIVER=mesa runs the WebGL tests on llvmpipe, and BABYLON=newest runs all on the newest Babylon 9.
  */
 const { buildSync } = require("esbuild");
 const { createWriteStream, mkdirSync, readdirSync } = require("node:fs");
 const { basename, join, resolve } = require("node:path");
-const { findBrowser, FLAGS } = require("./scripts/browser.cjs");
+const { findBrowser, FLAGS, useMesa } = require("./scripts/browser.cjs");
 
-const { ONLY = "", GREP, ASSETS, SHOTS, RANDOM_GRAPHS = "36" } = process.env;
+const { ONLY = "", GREP, ASSETS, SHOTS, TIMES, RANDOM_GRAPHS = "36", DRIVER = "swiftshader", BABYLON } = process.env;
 const BUNDLE = ".cache/tests.js";
 
 function bundleTests() {
@@ -20,7 +22,8 @@ function bundleTests() {
         ignoreAnnotations: true,
         outfile: BUNDLE,
         target: "es2022",
-        define: { RANDOM_GRAPHS },
+        define: { RANDOM_GRAPHS, DRIVER: JSON.stringify(DRIVER), IS_MAIN_RUN: String(DRIVER !== "mesa" && BABYLON !== "newest") },
+        alias: BABYLON === "newest" ? { "@babylonjs/core": "babylonjs-core-newest" } : {},
         logLevel: "error",
     });
 }
@@ -38,6 +41,7 @@ function Summary(baseReporterDecorator) {
     baseReporterDecorator(this);
     this.onRunComplete = (_browsers, { success, failed }) => this.write(`\n${success} passed, ${failed} failed\n`);
     this.onBrowserLog = (_browser, message) => this.write(`${message}\n`);
+    if (TIMES) this.specSuccess = (_browser, { suite, description, time }) => this.write(`${time} ms ${[...suite, description].join(" › ")}\n`);
     this.specFailure = (_browser, { suite, description, log }) =>
         this.write(`FAILED ${[...suite, description].join(" › ")}\n${log.join("\n").slice(0, 1200)}\n\n`);
 }
@@ -61,7 +65,7 @@ module.exports = (config) => {
         hostname: "127.0.0.1",
         listenAddress: "127.0.0.1",
         browsers: ["Software"],
-        customLaunchers: { Software: { base: "Chrome", flags: ["--headless=new", ...FLAGS] } },
+        customLaunchers: { Software: { base: "Chrome", flags: ["--headless=new", ...(DRIVER === "mesa" ? useMesa() : FLAGS)] } },
         client: { mocha: { timeout: 120_000, ...(GREP && { grep: GREP }) } },
         browserNoActivityTimeout: 600_000,
         browserDisconnectTimeout: 120_000,

@@ -1,8 +1,8 @@
-/** npm run bench -- [filter] [--runs count] [--write] [--gpu] [--record file]. See docs/performance.md. */
+/** npm run bench -- [filter] [--runs count] [--write] [--gpu] [--mesa] [--record file]. See docs/performance.md. */
 import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { FLAGS, LOCAL_FLAGS } from "../scripts/browser.cjs";
+import { FLAGS, LOCAL_FLAGS, useMesa } from "../scripts/browser.cjs";
 import { launchBrowser } from "../scripts/launch.mjs";
 import { serveFolder } from "../scripts/staticServer.mjs";
 import { buildBench } from "./build.mjs";
@@ -11,7 +11,7 @@ import { writeDocs } from "./writeDocs.mjs";
 
 const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { write: { type: "boolean" }, gpu: { type: "boolean" }, record: { type: "string" }, runs: { type: "string" } },
+    options: { write: { type: "boolean" }, gpu: { type: "boolean" }, mesa: { type: "boolean" }, record: { type: "string" }, runs: { type: "string" } },
 });
 const filter = positionals.join(" ");
 if (values.write && filter) throw new Error("--write replaces every table, so it takes no filter.");
@@ -19,9 +19,11 @@ if (values.write && filter) throw new Error("--write replaces every table, so it
 const runs = Number(values.runs ?? (values.write ? 5 : 1));
 if (!Number.isInteger(runs) || runs < 1) throw new Error(`--runs takes a count, not ${values.runs}.`);
 
+const FOR_GARBAGE = ["--enable-precise-memory-info", "--js-flags=--expose-gc --min-semi-space-size=64"];
+
 /** Calls one of the page's functions in a browser of its own. */
 async function inNewBrowser(name) {
-    const browser = await launchBrowser([...(values.gpu ? [...LOCAL_FLAGS, "--enable-gpu"] : FLAGS), "--enable-precise-memory-info"]);
+    const browser = await launchBrowser([...(values.gpu ? [...LOCAL_FLAGS, "--enable-gpu"] : values.mesa ? useMesa() : FLAGS), ...FOR_GARBAGE]);
     try {
         const page = await browser.newPage();
         page.on("console", (message) => /GPU stall/.test(message.text()) || console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${message.text()}`));

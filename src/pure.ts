@@ -30,7 +30,7 @@ export type { Socket, Sockets, SocketSets, SurfaceOptions } from "./materials/so
 export { subdivideForDisplacement } from "./materials/subdivide.js";
 export type { SurfaceGraph } from "./materials/surfaceGraph.js";
 export { createSurfaceMaterial } from "./materials/surfaceMaterial.js";
-export { toNodeMaterial } from "./materials/toNodeMaterial.js";
+export { type ConversionOptions, toNodeMaterial } from "./materials/toNodeMaterial.js";
 export { type Source, surfaceMaps, type SurfaceMaps } from "./materials/values.js";
 export { wobble, type WobbleOptions } from "./materials/wobble.js";
 export { blockClasses, registerBlocks } from "./register.js";

@@ -46,7 +46,7 @@ async function grow({ scene, mesh }: BabylonDrawing, count: number) {
     await settle(scene);
 }
 
-const heapSize = (): number => (performance as unknown as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? NaN;
+export const heapSize = (): number => (performance as unknown as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? NaN;
 
 const binding: Case = {
     section,

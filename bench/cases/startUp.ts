@@ -107,7 +107,7 @@ const growth: Case = {
     },
 };
 
-const byUv: Mover = () => (position) => add(position, scale(constant([0, 0.1, 0]), sin(split(attribute("uv")).x)));
+export const byUv: Mover = () => (position) => add(position, scale(constant([0, 0.1, 0]), sin(split(attribute("uv")).x)));
 
 const fitting = (title: string, moverOn: (scene: B.Scene) => Mover): Case => ({
     section,
@@ -123,9 +123,11 @@ const fitting = (title: string, moverOn: (scene: B.Scene) => Mover): Case => ({
             async function fit() {
                 const fresh = Object.assign(new B.Mesh("large", scene), { material: mesh.material });
                 geometry.applyToMesh(fresh);
+                const textures = [...engine.getLoadedTexturesCache()];
                 const time = await timed(() => fresh.isReady(true));
-                if (fresh.getVerticesDataKinds().length <= 3) throw new Error("No slopes were fitted.");
+                if (engine.getLoadedTexturesCache().every((texture) => textures.includes(texture))) throw new Error("No slopes were fitted.");
                 fresh.dispose();
+                drawing.draw();
                 return time;
             }
             yield { fit };

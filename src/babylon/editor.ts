@@ -1,10 +1,15 @@
 /** Every private part of the Node Material Editor that this package relies on, and how to find it. */
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import { nameUsedBy, privateMember } from "./checked.js";
-import { override, wrap } from "./patch.js";
+import { override, watch, wrap } from "./patch.js";
 import type { Block, NodeMaterial, Port } from "./types.js";
 
 export const TESTED_VERSION = "9.33.1";
+
+/** The `NodeEditor` class of `@babylonjs/node-editor`. */
+export interface NodeEditorClass {
+    Show(options: never): void;
+}
 
 export interface NodeData {
     readonly data: Block;
@@ -147,4 +152,30 @@ export function addCustomEntries(palette: Palette, tooltips: Record<string, stri
 /** Undo turns a list into {} where a number has replaced it, as an angle may a wave's direction. */
 export function mendUndo({ history }: Editor): void {
     wrap(history, "_applyJSONDiff", (apply, now, difference) => (difference !== undefined && typeof now !== "object" ? difference : apply(now, difference)));
+}
+
+type Around<Method extends (...args: never[]) => unknown> = (original: Method, ...args: Parameters<Method>) => ReturnType<Method>;
+
+/** Each of these runs a function in place of one of the editor's methods, and hands it the original. */
+export const aroundOpening = (nodeEditor: NodeEditorClass, around: Around<NodeEditorClass["Show"]>): unknown => wrap(nodeEditor, "Show", around);
+export const aroundNewBlock = (graph: GraphEditor, around: Around<GraphEditor["emitNewBlock"]>): unknown => wrap(graph, "emitNewBlock", around);
+export const aroundBuild = (graph: GraphEditor, around: Around<GraphEditor["buildMaterial"]>): unknown => wrap(graph, "buildMaterial", around);
+export const aroundNewNode = (canvas: Canvas, around: Around<Canvas["appendNode"]>): unknown => wrap(canvas, "appendNode", around);
+export const aroundLayout = (canvas: Canvas, around: Around<Canvas["distributeGraph"]>): unknown => wrap(canvas, "distributeGraph", around);
+export const aroundRefresh = (node: GraphNode, around: Around<GraphNode["refresh"]>): unknown => wrap(node, "refresh", around);
+
+export function aroundNewValue({ stateManager }: EditorState, around: Around<EditorState["stateManager"]["createDefaultInputData"]>): void {
+    wrap(stateManager, "createDefaultInputData", around);
+}
+
+export function aroundPaletteDrawing(palette: Palette, around: Around<Palette["renderOriginal"]>): void {
+    for (const method of ["renderOriginal", "renderFluent"] as const) wrap(palette, method, around);
+}
+
+/** The editor makes its history once it is drawn, just before it loads the graph. */
+export const whenHistoryIsMade = (state: EditorState, callback: () => void): void => watch(state.stateManager, "historyStack", callback);
+
+/** The editor announces itself on a global, as a module too, and makes that global if there is none. */
+export function whenEditorLoads(callback: (nodeEditor: NodeEditorClass) => void): void {
+    watch(((globalThis as { BABYLON?: { NodeEditor?: NodeEditorClass } }).BABYLON ??= {}), "NodeEditor", callback);
 }

@@ -1,4 +1,5 @@
 /** Short names for the parts of Babylon that nearly every file here needs. */
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
 import { NodeMaterialBlockConnectionPointTypes as PortType } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 
 export { PortType };
@@ -36,3 +37,5 @@ export function widthOf(type: PortType): number {
 
 /** Their names on a material and on a scene. */
 export const CLIP_PLANES = ["clipPlane", "clipPlane2", "clipPlane3", "clipPlane4", "clipPlane5", "clipPlane6"] as const;
+
+export const isWebGL1 = (engine: AbstractEngine): boolean => !engine.isWebGPU && engine.version < 2;

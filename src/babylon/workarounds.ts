@@ -1,8 +1,22 @@
 /** Faults of Babylon's stock blocks that would spoil a material of ours, mended in any material that holds one of our blocks. */
+import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import { findText, privateMember, replaceText } from "./checked.js";
 import { declareFirst } from "./nodeMaterial.js";
-import type { Build } from "../graph/build.js";
-import type { AbstractMesh, BuildState, Defines } from "./types.js";
+import type { AbstractMesh, BuildState, Defines, Effect, NodeMaterial, Scene } from "./types.js";
+
+/** What these need of one build of a material. */
+export interface BuildHooks {
+    readonly material: NodeMaterial;
+    readonly scene: Scene;
+    readonly language: "glsl" | "wgsl";
+    readonly vertex: BuildState;
+    readonly fragment: BuildState;
+    listen<T>(observable: Observable<T>, callback: (event: T) => unknown): void;
+    dependOn<T>(read: () => T): T;
+    onBindMesh(bind: (effect: Effect, mesh: AbstractMesh) => void): void;
+    onDefines(prepare: (defines: Defines, material: NodeMaterial, mesh?: AbstractMesh) => void): void;
+    onCode(edit: (defines: Defines) => void): void;
+}
 
 /** Babylon declares these whether the mesh has them or not, and each takes one of WebGPU's 8 vertex buffers or WebGL's 16 attributes. */
 const ALWAYS_DECLARED = /^(color|instanceColor|matrices(Indices|Weights)(Extra)?)$/;
@@ -32,7 +46,7 @@ function dropAbsentAttributes(vertex: BuildState, defines: Defines): void {
 }
 
 /** Stock WGSL omits `uniforms.` before the matrices of textures and reflections. Each pattern also takes the text once Babylon has mended it. */
-function qualifyMatrices({ vertex, fragment }: Build, defines: Defines): void {
+function qualifyMatrices({ vertex, fragment }: BuildHooks, defines: Defines): void {
     if (defines.REFLECTION) {
         fragment.compilationString = replaceText(fragment.compilationString, /^\s*, (?:uniforms\.)?(reflectionMatrix\d*)$/gm, ", uniforms.$1", "a reflection");
     }
@@ -42,7 +56,7 @@ function qualifyMatrices({ vertex, fragment }: Build, defines: Defines): void {
     }
 }
 
-export function applyWorkarounds(build: Build): void {
+export function applyWorkarounds(build: BuildHooks): void {
     const { material, scene, vertex, fragment } = build;
     // After a build Babylon refreshes the current pass's shaders only, and not a mirror's or a shadow's.
     build.listen(material.onBuildObservable, () => material.markDirty(true));

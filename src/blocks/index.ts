@@ -26,6 +26,7 @@ export { NeighborPositionsBlock } from "./vertex/neighborPositionsBlock.js";
 export { NormalFromPositionsBlock } from "./vertex/normalFromPositionsBlock.js";
 export { RebuildNormalBlock } from "./vertex/rebuildNormalBlock.js";
 export { SilhouetteFactorBlock } from "./vertex/silhouetteFactorBlock.js";
+export { WorldOriginBlock } from "./vertex/worldOriginBlock.js";
 export { WorldFrameBlock } from "./vertex/worldFrameBlock.js";
 export { AnisotropicGGXBlock } from "./anisotropy/anisotropicGGXBlock.js";
 export { AnisotropicRoughnessBlock } from "./anisotropy/anisotropicRoughnessBlock.js";

@@ -1,16 +1,22 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { registerBlocks } from "../register.js";
-import { currentStateOf, type EditorState, findEditor, mendUndo, TESTED_VERSION } from "../babylon/editor.js";
+import {
+    aroundOpening,
+    currentStateOf,
+    type EditorState,
+    findEditor,
+    mendUndo,
+    type NodeEditorClass,
+    TESTED_VERSION,
+    whenEditorLoads,
+    whenHistoryIsMade,
+} from "../babylon/editor.js";
 import { layOutTidily } from "./layout.js";
 import { showWiresMadeInBuilds, startValuesAtDefaults } from "./workarounds.js";
 import { addControlsToNodes } from "./nodes.js";
 import { addToPalette } from "./palette.js";
-import { watch, wrap } from "../babylon/patch.js";
 
-/** The `NodeEditor` class of `@babylonjs/node-editor`. */
-export interface NodeEditorClass {
-    Show(options: never): void;
-}
+export type { NodeEditorClass };
 
 const EXTENSIONS = [addToPalette, addControlsToNodes, layOutTidily, startValuesAtDefaults, showWiresMadeInBuilds, mendUndo];
 const extended = new WeakSet<object>();
@@ -23,11 +29,11 @@ function explainMismatch(cause: string, state?: EditorState): void {
     state?.onLogRequiredObservable?.notifyObservers({ message, isError: true, time: new Date() });
 }
 
-/** `Show` returns before React draws. The editor makes its history once it is drawn, just before it loads the graph. */
+/** `Show` returns before React draws. */
 function extendWhenDrawn(state?: EditorState): void {
     if (!state?.stateManager || !state.hostElement) return explainMismatch("its state is not where it was", state);
     let mismatch: string | undefined = "it starts up in another way";
-    watch(state.stateManager, "historyStack", () => {
+    whenHistoryIsMade(state, () => {
         try {
             const editor = findEditor(state);
             for (const extension of EXTENSIONS) extension(editor);
@@ -47,7 +53,7 @@ function extendWhenDrawn(state?: EditorState): void {
 function extend(nodeEditor: NodeEditorClass): void {
     if (extended.has(nodeEditor)) return;
     extended.add(nodeEditor);
-    wrap(nodeEditor, "Show", (show, options: never) => {
+    aroundOpening(nodeEditor, (show, options) => {
         show(options);
         extendWhenDrawn(currentStateOf(nodeEditor));
     });
@@ -61,7 +67,5 @@ export function registerEditorBlocks(nodeEditor?: NodeEditorClass): void {
     // The editor's preview, undo and loading all parse saved blocks.
     registerBlocks();
     if (nodeEditor) extend(nodeEditor);
-    // The editor announces itself here, as a module too, and makes this global if there is none.
-    const babylon = ((globalThis as { BABYLON?: { NodeEditor?: NodeEditorClass } }).BABYLON ??= {});
-    watch(babylon, "NodeEditor", extend);
+    whenEditorLoads(extend);
 }

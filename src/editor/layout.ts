@@ -1,9 +1,8 @@
 /** The editor's own layout ignores the order of ports, which tangles a node with fifteen inputs, and opens on a corner of the graph. */
-import type { Block } from "../graph/babylon.js";
+import type { Block } from "../babylon/types.js";
 import { DeclaredBlock } from "../graph/declaredBlock.js";
 import { feedsOf, upstream } from "../graph/links.js";
-import type { Canvas, Editor, GraphNode } from "../babylon/editor.js";
-import { wrap } from "../babylon/patch.js";
+import { aroundLayout, type Canvas, type Editor, type GraphNode } from "../babylon/editor.js";
 
 const [COLUMN_GAP, ROW_GAP, BORDER] = [160, 40, 30];
 
@@ -90,7 +89,7 @@ export function layOutTidily(editor: Editor): void {
     const { canvas } = editor;
     let isOpening = true;
     queueMicrotask(() => (isOpening = false));
-    wrap(canvas, "distributeGraph", (distribute) => {
+    aroundLayout(canvas, (distribute) => {
         if (canvas.frames.length || !canvas.nodes.some(({ content }) => content.data instanceof DeclaredBlock)) return distribute();
         arrange(canvas);
         fitInView(canvas);

@@ -1,12 +1,11 @@
 /** What our blocks' nodes have beyond the stock ones: curves and waves to edit in place. */
-import type { NodeMaterial } from "../graph/babylon.js";
+import type { NodeMaterial } from "../babylon/types.js";
 import { DeclaredBlock } from "../graph/declaredBlock.js";
 import { labelOf } from "../graph/defineBlock.js";
 import { change } from "../graph/saving.js";
 import { curveWidget } from "./curveWidget.js";
 import { html } from "./dom.js";
-import { appendWithPlainText, contentOf, type Editor, type GraphNode } from "../babylon/editor.js";
-import { wrap } from "../babylon/patch.js";
+import { aroundNewNode, aroundRefresh, appendWithPlainText, contentOf, type Editor, type GraphNode } from "../babylon/editor.js";
 import { STYLE } from "./style.js";
 import { waveWidget } from "./waveWidget.js";
 import type { Editing, Widget } from "./widget.js";
@@ -73,13 +72,13 @@ export function addControlsToNodes({ state, canvas }: Editor): void {
         // The node would start to move, and the canvas would drop its selection.
         panel.onpointerdown = panel.onpointerup = (event) => event.stopPropagation();
         contentOf(node).append(panel);
-        wrap(node, "refresh", (refresh) => {
+        aroundRefresh(node, (refresh) => {
             refresh();
             widget.show();
         });
     }
 
-    wrap(canvas, "appendNode", (append, content) => {
+    aroundNewNode(canvas, (append, content) => {
         const block = content.data;
         if (!(block instanceof DeclaredBlock)) return append(content);
         const node = appendWithPlainText(append, content);

@@ -1,7 +1,6 @@
-import type { Block } from "../graph/babylon.js";
+import type { Block } from "../babylon/types.js";
 import { blockClasses } from "../register.js";
-import { addCustomEntries, type Editor, type PaletteItem } from "../babylon/editor.js";
-import { wrap } from "../babylon/patch.js";
+import { aroundNewBlock, aroundPaletteDrawing, addCustomEntries, type Editor, type PaletteItem } from "../babylon/editor.js";
 
 const SECTION = "Surface Blocks";
 /** Where the pointer holds a dropped node, as for stock blocks. */
@@ -28,16 +27,14 @@ export function addToPalette({ state, graph, canvas, palette }: Editor): void {
 
     // Any stock line serves as a pattern. It is kept, since a filter may leave none.
     let plainLine: PaletteItem | undefined;
-    for (const method of ["renderOriginal", "renderFluent"] as const) {
-        wrap(palette, method, (render, sections: PaletteItem[]) => {
-            plainLine ??= sections.at(-1)?.props.children?.[0];
-            return render(withOwnSection(sections, tooltips, plainLine));
-        });
-    }
+    aroundPaletteDrawing(palette, (render, sections) => {
+        plainLine ??= sections.at(-1)?.props.children?.[0];
+        return render(withOwnSection(sections, tooltips, plainLine));
+    });
     palette.forceUpdate();
 
     const isUnframed = (block: Block): boolean => !canvas.nodes.some((node) => node.content.data === block && node.enclosingFrameId >= 0);
-    wrap(graph, "emitNewBlock", (emitStock, name: string, x: number, y: number) => {
+    aroundNewBlock(graph, (emitStock, name, x, y) => {
         const type = classes.get(name);
         if (!type) return emitStock(name, x, y);
         const block = new type();

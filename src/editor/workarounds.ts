@@ -1,11 +1,10 @@
 /** Habits of the editor that do not suit our blocks. */
 import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { type InputBlock, PortType } from "../graph/babylon.js";
+import { type InputBlock, PortType } from "../babylon/types.js";
 import { DeclaredBlock } from "../graph/declaredBlock.js";
 import { feedsOf, upstream } from "../graph/links.js";
-import type { Editor, GraphNode } from "../babylon/editor.js";
-import { wrap } from "../babylon/patch.js";
+import { aroundBuild, aroundNewValue, type Editor, type GraphNode } from "../babylon/editor.js";
 
 const VECTORS: Partial<Record<PortType, { FromArray(numbers: number[]): unknown }>> = {
     [PortType.Vector2]: Vector2,
@@ -17,7 +16,7 @@ const VECTORS: Partial<Record<PortType, { FromArray(numbers: number[]): unknown 
 
 /** A wire pulled from an input into the open makes a value of zero. Ours start at the input's default, so the picture holds. */
 export function startValuesAtDefaults({ state }: Editor): void {
-    wrap(state.stateManager, "createDefaultInputData", (create, root, port, canvas) => {
+    aroundNewValue(state, (create, root, port, canvas) => {
         const made = create(root, port, canvas);
         const { ownerBlock, name, type } = port.data;
         const numbers = ownerBlock instanceof DeclaredBlock && (ownerBlock.declaration.inputs[name].default as number[] | undefined);
@@ -36,7 +35,7 @@ export function showWiresMadeInBuilds({ graph, canvas }: Editor): void {
     const hasUndrawnWire = ({ content: { data }, links }: GraphNode): boolean =>
         data instanceof DeclaredBlock && links.filter(({ nodeB }) => nodeB?.content.data === data).length < feedsOf(data).length;
 
-    wrap(graph, "buildMaterial", (build) => {
+    aroundBuild(graph, (build) => {
         build();
         for (const reader of canvas.nodes.filter(hasUndrawnWire)) {
             const fresh = upstream(reader.content.data).filter((block) => !canvas.nodes.some(({ content }) => content.data === block));

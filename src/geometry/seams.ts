@@ -16,9 +16,15 @@ const LONGEST_MITRE = Math.sqrt(10);
 
 /**
  * What to add to each vertex's normal (3) and uv (2) so that all the copies of a vertex move together. The shared
- * normal is mitred: it is long enough to keep the faces on either side of an edge flat.
+ * normal is mitred: it is long enough to keep the faces on either side of an edge flat. Unless the shader
+ * `seesNormals`, it adds the whole of the shared one.
  */
-export function* closeSeams({ count, positions, normals }: Surface, uvs: ArrayLike<number> | undefined, { data, stride, offset }: Destination): Work {
+export function* closeSeams(
+    { count, positions, normals }: Surface,
+    uvs: ArrayLike<number> | undefined,
+    { data, stride, offset }: Destination,
+    seesNormals: boolean,
+): Work {
     const place = { values: positions, width: 3 };
     const [first, firstAlike] = [yield* weld(count, [place]), yield* weld(count, [place, { values: normals, width: 3 }])];
     const sums = new Float32Array(4 * count);
@@ -35,9 +41,10 @@ export function* closeSeams({ count, positions, normals }: Surface, uvs: ArrayLi
             const to = vertex * stride + offset;
             const copies = sums[at + 3];
             const meanSquared = (sums[at] ** 2 + sums[at + 1] ** 2 + sums[at + 2] ** 2) / copies ** 2;
+            for (let i = 0; !seesNormals && i < 3; i++) data[to + i] = normals[3 * vertex + i];
             if (meanSquared < LEAST_MEAN_SQUARED) continue;
             const mitre = Math.min(1 / meanSquared, LONGEST_MITRE / Math.sqrt(meanSquared));
-            for (let i = 0; copies > 1 && i < 3; i++) data[to + i] = (sums[at + i] / copies) * mitre - normals[3 * vertex + i];
+            for (let i = 0; copies > 1 && i < 3; i++) data[to + i] += (sums[at + i] / copies) * mitre - normals[3 * vertex + i];
             for (let i = 0; uvs && i < 2; i++) data[to + 3 + i] = uvs[2 * first[vertex] + i] - uvs[2 * vertex + i];
         }
     });

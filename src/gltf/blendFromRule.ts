@@ -3,7 +3,7 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { LayerProjection } from "../blocks/height/heightLayerBlock.js";
 import { hasShrunkUvs, packingInMaterial } from "../blocks/packing/uvPacking.js";
-import type { AbstractMesh, NodeMaterial } from "../graph/babylon.js";
+import type { AbstractMesh, NodeMaterial } from "../babylon/types.js";
 import { heightBlend } from "../materials/heightBlend.js";
 import type { LayerOptions } from "../materials/layerOptions.js";
 import type { Sockets } from "../materials/sockets.js";

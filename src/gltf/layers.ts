@@ -5,7 +5,7 @@ import { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Tools } from "@babylonjs/core/Misc/tools.pure.js";
 import { FACTORS, LayerProjection, MapChannel, PaintChannel } from "../blocks/height/heightLayerBlock.js";
 import { type CurvePreset, RemapCurve } from "../blocks/height/remapCurve.js";
-import type { Scene } from "../graph/babylon.js";
+import type { Scene } from "../babylon/types.js";
 import { LAYER, type LayerOptions, unpacked } from "../materials/layerOptions.js";
 import { unpackedTexture } from "../materials/unpackedTexture.js";
 import { isTexture } from "../options/kinds.js";

@@ -5,7 +5,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Tools } from "@babylonjs/core/Misc/tools.pure.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import { notePacking } from "../blocks/packing/notePacking.js";
-import type { NodeMaterial, Scene } from "../graph/babylon.js";
+import type { NodeMaterial, Scene } from "../babylon/types.js";
 import { listOf, type SocketSets } from "../materials/sockets.js";
 import { checkOptions, type Schema } from "../options/checkOptions.js";
 import { ANYTHING, FUNCTION, LIST, OBJECT, TEXT } from "../options/kinds.js";

@@ -2,7 +2,7 @@
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { FACTORS, MapChannel } from "../blocks/height/heightLayerBlock.js";
-import type { BaseTexture } from "../graph/babylon.js";
+import type { BaseTexture } from "../babylon/types.js";
 import type { LayerOptions } from "../materials/layerOptions.js";
 import { lostFeatures } from "../materials/pbrFeatures.js";
 import { isTexture } from "../options/kinds.js";

@@ -1,6 +1,6 @@
 /** What an unwired mesh or camera input connects itself to. Blocks that the graph already has come first. */
 import { ViewDirectionBlock } from "@babylonjs/core/Materials/Node/Blocks/viewDirectionBlock.pure.js";
-import { type Block, type NodeMaterial, type Port, SystemValue } from "./babylon.js";
+import { type Block, type NodeMaterial, type Port, SystemValue } from "../babylon/types.js";
 import { attributeOf, blocksOf, dependencies, feedOf, isA, systemValueOf } from "./links.js";
 import type { PortDeclaration } from "./ports.js";
 import { finalPosition, isInWorldSpace, poseBlock } from "./space.js";

@@ -3,7 +3,7 @@ import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import { isInFrame } from "../babylon/frames.js";
 import { fragmentStateOf, vertexStateOf } from "../babylon/nodeMaterial.js";
 import type { AbstractMesh, Block, BuildState, Defines, Effect, NodeMaterial, Scene } from "../babylon/types.js";
-import { applyWorkarounds } from "../babylon/workarounds.js";
+import { applyWorkarounds, type BuildHooks } from "../babylon/workarounds.js";
 import type { Language } from "../shader/printer.js";
 
 const builds = new WeakMap<object, Build>();
@@ -13,7 +13,7 @@ const latest = new WeakMap<NodeMaterial, Build>();
 const hook = (methods: Partial<Block>): Block => methods as Block;
 
 /** One build of one material: what our blocks share in it, and the hooks that last until the next one. */
-export class Build {
+export class Build implements BuildHooks {
     readonly material: NodeMaterial;
     readonly scene: Scene;
     readonly language: Language;
@@ -82,7 +82,7 @@ export class Build {
         this.listen(this.material.onBindObservable, (mesh) => bind(this.material.getEffect(), mesh));
     }
 
-    onReadyCheck(isReady: (mesh: AbstractMesh) => boolean): void {
+    onReadyCheck(isReady: (mesh: AbstractMesh, material: NodeMaterial, defines: Defines) => boolean): void {
         this.shared.blockingBlocks.push(hook({ isReady }));
     }
 
@@ -106,7 +106,8 @@ export class Build {
             if (checkedFrame !== scene.getFrameId()) this.rebuildSoonIfStale();
             checkedFrame = scene.getFrameId();
         });
-        this.onReadyCheck(() => isInFrame(scene) || !this.rebuildSoonIfStale());
+        // A stale shader may draw one more frame, but stale code may not compile with new defines.
+        this.onReadyCheck((_mesh, _material, defines) => (isInFrame(scene) && !defines.isDirty) || !this.rebuildSoonIfStale());
     }
 
     private rebuildSoonIfStale(): boolean {
@@ -120,5 +121,3 @@ export class Build {
         for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
     }
 }
-
-export { buildNow } from "../babylon/nodeMaterial.js";

@@ -1,4 +1,4 @@
-import type { Block, Port } from "./babylon.js";
+import type { Block, Port } from "../babylon/types.js";
 import type { Build } from "./build.js";
 import type { Ports, ValuesOf } from "./ports.js";
 import type { Settings, SettingValues } from "./settings.js";

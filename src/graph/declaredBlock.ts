@@ -2,7 +2,7 @@ import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBl
 import { withPlainComment, withRegisteredClass } from "../babylon/nodeMaterial.js";
 import { type Float, isVec, type Value, type Vec } from "../shader/maths.js";
 import type { Printer } from "../shader/printer.js";
-import { type Block, type BuildState, type NodeMaterial, type Port, PortType, type Scene, Target, widthOf } from "./babylon.js";
+import { type Block, type BuildState, type NodeMaterial, type Port, PortType, type Scene, Target, widthOf } from "../babylon/types.js";
 import type { Declaration } from "./declaration.js";
 import { describe } from "./links.js";
 import { acceptedTypes, pointFor, typeOf } from "./points.js";

@@ -4,7 +4,7 @@ import {
     NodeMaterialConnectionPointDirection as Direction,
 } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { Vec } from "../shader/maths.js";
-import { type Block, type Port, type PortType, TYPES_OF_WIDTH, widthOf } from "./babylon.js";
+import { type Block, type Port, type PortType, TYPES_OF_WIDTH, widthOf } from "../babylon/types.js";
 import { describe, isA } from "./links.js";
 import { type PortDeclaration, vec3, vec4 } from "./ports.js";
 

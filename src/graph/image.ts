@@ -5,7 +5,7 @@ import { combine, div, dot, type Float, max, mul, normalize, round, select, type
 import { components, type Node, type NodeTraits, type Range, shared } from "../shader/node.js";
 import { ANY } from "../shader/primitives.js";
 import type { Printer } from "../shader/printer.js";
-import type { BaseTexture, Block } from "./babylon.js";
+import type { BaseTexture, Block } from "../babylon/types.js";
 import { defined, GLOWING, isGltfMesh } from "./meshValues.js";
 import type { Stage } from "./stage.js";
 import { uniforms } from "./uniforms.js";
@@ -50,9 +50,20 @@ export class Image {
         }));
     }
 
+    /** The rows of the texture's matrix that give u and v. */
+    placement(): Vec[] {
+        this.matrix ??= this.readMatrix();
+        return [this.matrix.slice(0, 3), this.matrix.slice(3)];
+    }
+
+    /** Along u, which is 0, or v. */
+    repeatsAlong(axis: number): boolean {
+        return this.stage.build.dependOn(() => this.holder.texture?.[axis ? "wrapV" : "wrapU"] !== Constants.TEXTURE_CLAMP_ADDRESSMODE);
+    }
+
     /** Applies the texture's own scale, offset and rotation, which cost nothing until it has some. */
     place(uv: Vec): Vec {
-        return this.rows().map((row) => dot(row, [uv[0], uv[1], 1]));
+        return this.placement().map((row) => dot(row, [uv[0], uv[1], 1]));
     }
 
     /** The texel at coordinates already placed. Its slope is taken over a texel, or over the mesh's spacing if larger. */
@@ -100,18 +111,13 @@ export class Image {
             stage.build.dependOn(() => (this.loading.invertY ? 1 : -1)),
             onOtherMeshes,
         );
-        const rows = this.rows().map((row) => normalize(row.slice(0, 2)));
+        const rows = this.placement().map((row) => normalize(row.slice(0, 2)));
         const [alongU, alongV] = combine(rows, [x, mul(y, greenAlongV)]);
         return [alongU, mul(alongV, bitangentAlongV), z];
     }
 
     private get loading(): { invertY?: boolean; url?: string | null } {
         return (this.holder.texture ?? NO_TEXTURE) as object;
-    }
-
-    private rows(): Vec[] {
-        this.matrix ??= this.readMatrix();
-        return [this.matrix.slice(0, 3), this.matrix.slice(3)];
     }
 
     private readMatrix(): Vec {
@@ -141,8 +147,12 @@ export class Image {
         const [u, v, slice] = coordinates;
         if (slice) state._emit2DArraySampler(name);
         else state._emit2DSampler(name);
+        const gradients = useMipmaps && printer.gradientsOf?.([u, v]);
+        if (printer.language === "glsl" && gradients) return `textureGrad(${name}, ${printer.construct(coordinates)}, ${gradients})`;
+        if (printer.language === "glsl" && printer.gradientsOf) return `textureLod(${name}, ${printer.construct(coordinates)}, 0.0)`;
         if (printer.language === "glsl") return `texture2D(${name}, ${printer.construct(coordinates)}${isFragment && !useMipmaps ? ", -16.0" : ""})`;
         const args = `${name}, ${name}Sampler, ${printer.construct([u, v])}${slice ? `, i32(${slice})` : ""}`;
+        if (gradients) return `textureSampleGrad(${args}, ${gradients})`;
         return useMipmaps ? `textureSample(${args})` : `textureSampleLevel(${args}, 0.0)`;
     }
 }

@@ -1,7 +1,7 @@
 /** Walks over Babylon's graphs. Each visits a block once and keeps its own stack, whatever the graph's shape. */
 import type { NodeMaterialTeleportOutBlock } from "@babylonjs/core/Materials/Node/Blocks/Teleport/teleportOutBlock.pure.js";
 import { fragmentOutputsOf, vertexOutputsOf } from "../babylon/nodeMaterial.js";
-import type { Block, InputBlock, NodeMaterial, Port, SystemValue } from "./babylon.js";
+import type { Block, InputBlock, NodeMaterial, Port, SystemValue } from "../babylon/types.js";
 
 export const isA = (block: Block, ...classNames: string[]): boolean => classNames.includes(block.getClassName());
 

@@ -21,11 +21,16 @@ function hasVRunningDown(geometry: Geometry, isRightHanded: boolean): boolean {
     return isRightHanded ? votes < 0 : votes > 0;
 }
 
-/** Merging or saving a glTF mesh loses the loader's mark. It keeps the loader's winding, which is not Babylon's own, and the uvs. */
+/** Whether a mesh's triangles run the way of a glTF file's, which is not Babylon's own. */
+export function hasLoadersWinding(mesh: Mesh): boolean {
+    return mesh.sideOrientation === (mesh.getScene().useRightHandedSystem ? Material.CounterClockWiseSideOrientation : Material.ClockWiseSideOrientation);
+}
+
+/** Merging or saving a glTF mesh loses the loader's mark. It keeps the loader's winding and the uvs. */
 export function isMergedFromGltf(mesh: AbstractMesh): boolean {
-    const { geometry, sideOrientation } = mesh as Mesh;
+    const { geometry } = mesh;
     const { useRightHandedSystem } = mesh.getScene();
-    if (!geometry || sideOrientation !== (useRightHandedSystem ? Material.CounterClockWiseSideOrientation : Material.ClockWiseSideOrientation)) return false;
+    if (!geometry || !hasLoadersWinding(mesh as Mesh)) return false;
     if (!answers.has(geometry)) answers.set(geometry, hasVRunningDown(geometry, useRightHandedSystem !== mesh.getWorldMatrix().determinant() < 0));
     return answers.get(geometry)!;
 }

@@ -4,7 +4,7 @@ import { isInMirror } from "../babylon/renderers.js";
 import { type Float, mul, select, type Vec } from "../shader/maths.js";
 import { Node, type Range } from "../shader/node.js";
 import type { Printer } from "../shader/printer.js";
-import { type AbstractMesh, type InputBlock, type Port, SystemValue, TYPES_OF_WIDTH, widthOf } from "./babylon.js";
+import { type AbstractMesh, type InputBlock, type Port, SystemValue, TYPES_OF_WIDTH, widthOf } from "../babylon/types.js";
 import { isMergedFromGltf } from "./mergedGltf.js";
 import { blocksOf } from "./links.js";
 import { poseBlock } from "./space.js";

@@ -6,7 +6,7 @@ import {
 } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { NodeMaterialConnectionPointCustomObject } from "@babylonjs/core/Materials/Node/nodeMaterialConnectionPointCustomObject.js";
 import { GetClass } from "@babylonjs/core/Misc/typeStore.js";
-import type { Block, Port } from "./babylon.js";
+import type { Block, Port } from "../babylon/types.js";
 import type { DeclaredBlock } from "./declaredBlock.js";
 import { Image, type TextureHolder } from "./image.js";
 import { isA } from "./links.js";

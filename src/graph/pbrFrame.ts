@@ -1,7 +1,8 @@
 import type { Vec } from "../shader/maths.js";
 import { Node } from "../shader/node.js";
 import type { Printer } from "../shader/printer.js";
-import type { Block } from "./babylon.js";
+import { declareBumpFunctions } from "../babylon/nodeMaterial.js";
+import type { Block } from "../babylon/types.js";
 import { blocksOf, feedOf, isA, upstream } from "./links.js";
 import type { Stage } from "./stage.js";
 
@@ -29,7 +30,7 @@ export function shareFrameWithPbr(frame: readonly Vec[], { state }: Stage, resul
         const [type, declared] = printer.language === "wgsl" ? ["mat3x3f", "var"] : ["mat3", "mat3"];
         printer.line(`${declared} TBN = ${type}(${axes.join(", ")});`);
         printer.line(`${declared} vTBN = TBN;`);
-        state._emitFunctionFromInclude("bumpFragmentMainFunctions", "", { replaceStrings: [{ search: /varying (mat3 vTBN|vTBN\d: vec3f);/g, replace: "" }] });
+        declareBumpFunctions(state);
         return first;
     };
     return [new Node({ print }, [result[0], ...frame.flat()]), ...result.slice(1)];

@@ -1,6 +1,6 @@
 /** Babylon's connection points for declared ports. */
 import { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import { type Block, type Port, PortType, TYPES_OF_WIDTH } from "./babylon.js";
+import { type Block, type Port, PortType, TYPES_OF_WIDTH } from "../babylon/types.js";
 import type { PortDeclaration } from "./ports.js";
 
 /** The types of value that an input takes. */

@@ -1,7 +1,7 @@
 /** The words that a block's ports are declared in. */
 import { type Float, isVec, type Value, type Vec } from "../shader/maths.js";
 import type { MeshInput } from "./autoConnect.js";
-import type { Block, NodeMaterial, Port } from "./babylon.js";
+import type { Block, NodeMaterial, Port } from "../babylon/types.js";
 import type { Stage } from "./stage.js";
 
 /** `V` is what the block's maths receives or returns for the port. */

@@ -1,5 +1,5 @@
 /** Finds what shades with a mesh's normal or tangent, in a graph that someone else has made. */
-import type { Block, Port } from "./babylon.js";
+import type { Block, Port } from "../babylon/types.js";
 import { feedOf, isA, origin } from "./links.js";
 import { isWorldMatrix, restAttributeOf } from "./space.js";
 

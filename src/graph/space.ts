@@ -1,6 +1,6 @@
 /** Works out which space a position is in, from the way that it is wired. */
 import { vertexOutputsOf } from "../babylon/nodeMaterial.js";
-import { type Block, type NodeMaterial, type Port, SystemValue } from "./babylon.js";
+import { type Block, type NodeMaterial, type Port, SystemValue } from "../babylon/types.js";
 import { attributeOf, feedOf, feedsOf, isA, origin, systemValueOf, upstream } from "./links.js";
 
 /** Blocks that pass a position on, and blocks that may also be making an offset from it. The rest only make offsets. */
@@ -27,6 +27,8 @@ const FAR = 1e6;
 interface Route {
     readonly cost: number;
     readonly transforms: readonly Block[];
+    /** Whether a WorldOriginBlock has added a floating origin back in. */
+    readonly isAbsolute?: boolean;
 }
 
 /** The mesh attribute that an output holds, morphed or not. */
@@ -41,15 +43,14 @@ export function attributesBehind(output: Port): string[] {
     return [...feeds].flatMap((feed) => restAttributeOf(feed) ?? []);
 }
 
-/**
- * The transform blocks that take the mesh's local space to this position's, first to last. A graph reads the
- * position many times over; the route that changes it least is the one that carries it.
- */
-export function transformsTo(position: Port): readonly Block[] {
+/** A graph reads the mesh's position many times over; the route that changes it least is the one that carries it. */
+function carryingRoute(position: Port): Route | undefined {
     const routes = new Map<Block, Route>();
     const routeTo = (output: Port): Route | undefined => {
         const attribute = restAttributeOf(output);
-        return attribute ? { cost: attribute === "position" ? 0 : FAR, transforms: [] } : routes.get(output.ownerBlock);
+        if (attribute) return { cost: attribute === "position" ? 0 : FAR, transforms: [] };
+        const route = routes.get(output.ownerBlock);
+        return route && isA(output.ownerBlock, "WorldOriginBlock") ? { ...route, isAbsolute: output.name === "absolute" } : route;
     };
     for (const block of upstream(position.ownerBlock)) {
         if (isA(block, ...POSE_BLOCKS)) continue;
@@ -60,10 +61,13 @@ export function transformsTo(position: Port): readonly Block[] {
         // A matrix that differs from vertex to vertex is a deformation, not a space.
         const matrix = isA(block, "TransformBlock") ? feedOf(block, "transform") : undefined;
         const cost = best.cost + (isA(block, ...CARRIERS) ? 0 : isA(block, ...SCALERS) ? 1 : 1000);
-        routes.set(block, { cost, transforms: matrix && !routeTo(matrix) ? [...best.transforms, block] : best.transforms });
+        routes.set(block, { ...best, cost, transforms: matrix && !routeTo(matrix) ? [...best.transforms, block] : best.transforms });
     }
-    return routeTo(position)?.transforms ?? [];
+    return routeTo(position);
 }
+
+/** The transform blocks that take the mesh's local space to this position's, first to last. */
+export const transformsTo = (position: Port): readonly Block[] => carryingRoute(position)?.transforms ?? [];
 
 export const matrixOf = (transform: Block): Port => origin(feedOf(transform, "transform")!);
 
@@ -73,6 +77,9 @@ export function isWorldMatrix({ ownerBlock }: Port): boolean {
 }
 
 export const isInWorldSpace = (position: Port): boolean => transformsTo(position).some((transform) => isWorldMatrix(matrixOf(transform)));
+
+/** Whether a floating origin would have this position follow the camera. */
+export const isMeasuredFromCamera = (position: Port): boolean => isInWorldSpace(position) && !carryingRoute(position)?.isAbsolute;
 
 /** The block with the most complete world matrix among these. */
 export function poseBlock(blocks: readonly Block[]): Block | undefined {

@@ -1,7 +1,7 @@
 import type { Vec } from "../shader/maths.js";
 import { components, Node, type Range } from "../shader/node.js";
 import { Printer } from "../shader/printer.js";
-import { type BuildState, type Port, Target, widthOf } from "./babylon.js";
+import { type BuildState, type Port, Target, widthOf } from "../babylon/types.js";
 import { Build } from "./build.js";
 
 /** The vertex or the fragment shader of one build: where a block's code goes. */

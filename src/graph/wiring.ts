@@ -1,7 +1,7 @@
 /** Makes stock blocks, wired in one expression. */
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.pure.js";
 import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.pure.js";
-import { type Block, type Port, SystemValue } from "./babylon.js";
+import { type Block, type Port, SystemValue } from "../babylon/types.js";
 
 type PortNames<B> = { [K in keyof B]: B[K] extends Port ? K : never }[keyof B];
 

@@ -2,7 +2,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { RadialTangentBlock } from "../blocks/anisotropy/radialTangentBlock.js";
 import { TurnTangentBlock } from "../blocks/anisotropy/turnTangentBlock.js";
 import { ModelPositionBlock } from "../blocks/packing/modelPositionBlock.js";
-import type { BaseTexture, NodeMaterial, Port, Scene } from "../graph/babylon.js";
+import type { BaseTexture, NodeMaterial, Port, Scene } from "../babylon/types.js";
 import { uniform, wire } from "../graph/wiring.js";
 import { checkOptions, optionsIn, refuseIgnored, type Schema } from "../options/checkOptions.js";
 import { kind, nested, required, TEXTURE, VECTOR3 } from "../options/kinds.js";

@@ -18,7 +18,7 @@ import { UnpackTangentFrameBlock } from "../blocks/anisotropy/unpackTangentFrame
 import { SampleMapBlock } from "../blocks/normals/sampleMapBlock.js";
 import { DirectLightBlock } from "../blocks/shading/directLightBlock.js";
 import { ScreenViewDirectionBlock } from "../blocks/shading/screenViewDirectionBlock.js";
-import { type BaseTexture, type NodeMaterial, type Port, type Scene, SystemValue } from "../graph/babylon.js";
+import { type BaseTexture, type NodeMaterial, type Port, type Scene, SystemValue } from "../babylon/types.js";
 import { attribute, uniform, wire } from "../graph/wiring.js";
 import { checkOptions, checkValue, isOptionsObject, type Schema } from "../options/checkOptions.js";
 import { COLOR, member, NUMBER, POSITIVE, required, TEXTURE, VECTOR3 } from "../options/kinds.js";
@@ -134,8 +134,8 @@ export function createForwardLightingMaterial(name: string, scene: Scene, given:
     const surface = new Surface(scene, listOf(sockets, caller));
     const { graph } = surface;
     const eye = wire(new ViewDirectionBlock("View direction"), {
-        worldPosition: graph.worldPosition,
-        cameraPosition: graph.system(SystemValue.CameraPosition),
+        worldPosition: graph.relative(graph.worldPosition),
+        cameraPosition: graph.relative(graph.system(SystemValue.CameraPosition)),
     });
     return surface.finish(
         name,

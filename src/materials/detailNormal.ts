@@ -2,7 +2,7 @@ import type { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { NormalCombineMethod } from "../blocks/normals/combineMethods.js";
 import { NormalCombineBlock } from "../blocks/normals/normalCombineBlock.js";
 import type { NormalMapFormat } from "../blocks/normals/normalMaps.js";
-import type { BaseTexture, NodeMaterial, Scene } from "../graph/babylon.js";
+import type { BaseTexture, NodeMaterial, Scene } from "../babylon/types.js";
 import { wire } from "../graph/wiring.js";
 import { checkOptions, optionsIn, type Schema } from "../options/checkOptions.js";
 import { BOOLEAN, member, required, TEXTURE } from "../options/kinds.js";

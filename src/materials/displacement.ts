@@ -3,7 +3,7 @@ import { MapContent } from "../blocks/normals/sampleMapBlock.js";
 import { CloseSeamsBlock } from "../blocks/vertex/closeSeamsBlock.js";
 import { DisplacementBlock } from "../blocks/vertex/displacementBlock.js";
 import { SilhouetteFactorBlock } from "../blocks/vertex/silhouetteFactorBlock.js";
-import { type NodeMaterial, type Port, type Scene, SystemValue } from "../graph/babylon.js";
+import { type NodeMaterial, type Port, type Scene, SystemValue } from "../babylon/types.js";
 import { transformedDirection, wire } from "../graph/wiring.js";
 import { checkOptions, optionsIn, refuseIgnored, type Schema } from "../options/checkOptions.js";
 import { isTexture, member, required } from "../options/kinds.js";
@@ -53,9 +53,9 @@ function checkDisplacement<Options extends DisplacementOptions>(caller: string, 
 function silhouette(graph: SurfaceGraph, shared: CloseSeamsBlock): Port {
     const worldNormal = transformedDirection("Shared world normal", shared.sharedNormal, graph.world).output;
     return wire(new SilhouetteFactorBlock("Silhouette"), {
-        worldPosition: graph.restWorldPosition,
+        worldPosition: graph.relative(graph.restWorldPosition),
         worldNormal,
-        cameraPosition: graph.system(SystemValue.CameraPosition),
+        cameraPosition: graph.relative(graph.system(SystemValue.CameraPosition)),
     }).output;
 }
 

@@ -5,7 +5,7 @@ import { FACTORS, HeightLayerBlock, type LayerInput, readsWorldSpace } from "../
 import { checkSamplerBudget } from "../blocks/height/samplerBudget.js";
 import { FLAT_TEXEL } from "../blocks/normals/normalMaps.js";
 import { MapContent } from "../blocks/normals/sampleMapBlock.js";
-import type { NodeMaterial, Port, Scene } from "../graph/babylon.js";
+import type { NodeMaterial, Port, Scene } from "../babylon/types.js";
 import { wire } from "../graph/wiring.js";
 import { checkOptions, refuseIgnored, type Schema } from "../options/checkOptions.js";
 import { BOOLEAN, isTexture, LIST, member, OBJECT, required } from "../options/kinds.js";

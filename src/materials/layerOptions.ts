@@ -3,7 +3,7 @@ import type { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import type { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { HeightLayerBlock, LayerProjection, type LayerSettings, MapChannel, PaintChannel } from "../blocks/height/heightLayerBlock.js";
 import { RemapCurve } from "../blocks/height/remapCurve.js";
-import type { BaseTexture } from "../graph/babylon.js";
+import type { BaseTexture } from "../babylon/types.js";
 import { checkOptions, refuseIgnored, type Schema } from "../options/checkOptions.js";
 import { COLOR, either, kind, member, oneOf, TEXTURE, VECTOR2 } from "../options/kinds.js";
 import { COLOR_SOURCE, FROM_GRAPH, NORMAL_MAP_FORMAT, NUMBER_SOURCE, type Source, sourceOf, TILING_SOURCE } from "./values.js";

@@ -11,9 +11,11 @@ const WAVE_SET: Kind = { expected: "a WaveSet", accepts: (value) => value instan
 export function oceanWaves(waves: WaveSet): Sockets {
     checkValue("oceanWaves", "waves", waves, WAVE_SET);
     return {
-        worldPosition(position) {
+        worldPosition(absolute, graph) {
+            // The waves add a floating origin themselves, at full precision.
+            const position = graph.relative(absolute);
             const { offset } = wire(Object.assign(new GerstnerWavesBlock("Waves"), { waves }), { position });
-            return wire(new AddBlock("Add waves"), { left: position, right: offset }).output;
+            return graph.absolute(wire(new AddBlock("Add waves"), { left: position, right: offset }).output);
         },
     };
 }

@@ -1,8 +1,8 @@
 import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.pure.js";
 import { RebuildNormalBlock } from "../blocks/vertex/rebuildNormalBlock.js";
 import { WorldFrameBlock } from "../blocks/vertex/worldFrameBlock.js";
-import { type NodeMaterial, type Port, SystemValue, widthOf } from "../graph/babylon.js";
-import { buildNow } from "../graph/build.js";
+import { type NodeMaterial, type Port, SystemValue, widthOf } from "../babylon/types.js";
+import { buildNow } from "../babylon/nodeMaterial.js";
 import { refusal } from "../graph/derive/coverage.js";
 import type { FittingOutput } from "../graph/fittingOutput.js";
 import { blocksOf, dependencies, describe, isA, rewire } from "../graph/links.js";

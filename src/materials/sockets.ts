@@ -1,7 +1,8 @@
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { PBRMetallicRoughnessBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.pure.js";
+import type { MatchPBRMaterialBlock } from "../blocks/shading/matchPBRMaterialBlock.js";
 import { RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
-import type { BaseTexture, Port } from "../graph/babylon.js";
+import type { BaseTexture, Port } from "../babylon/types.js";
 import { checkOptions, checkValue, type Kind, type Schema } from "../options/checkOptions.js";
 import { BOOLEAN, either, FUNCTION, kind, member, nested, NULL, NUMBER, numberThat, OBJECT, PORT, TEXTURE } from "../options/kinds.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
@@ -34,6 +35,10 @@ export interface SurfaceOptions {
     remapClearCoatF0?: boolean;
     /** As its brdf's mixIblRadianceWithIrradiance. */
     mixRadianceWithIrradiance?: boolean;
+    /** As its brdf's useSphericalHarmonics. */
+    sphericalHarmonics?: boolean;
+    /** Settings for the `MatchPBRMaterialBlock`. */
+    match?: Partial<Pick<MatchPBRMaterialBlock, MatchSetting>>;
     /** On a mesh with no tangents, the frame follows these textures' own uvs, as PBRMaterial's does. */
     frameTextures?: { normal?: BaseTexture | null; clearCoatNormal?: BaseTexture | null };
     /** The material that this one stands in for. Its textures are laid on just as it lays them, and they say how its meshes' uvs are packed. */
@@ -53,9 +58,13 @@ export const PBR_SETTINGS = [
     "useHorizonOcclusion",
     "unlit",
     "forceNormalForward",
+    "debugMode",
+    "debugLimit",
+    "debugFactor",
 ] as const;
 
-type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lightFalloff" | "baseDiffuseModel" | `debug${"Mode" | "Limit" | "Factor"}`;
+type MatchSetting = "fades" | "heightCorrelatedVisibility" | "legacyEnergyConservation" | "openPbrDielectrics" | "openPbrConductors";
+type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lightFalloff" | "baseDiffuseModel";
 
 /** The places in the common PBR graph that can be changed. Several sets of sockets apply in order. */
 export interface Sockets {
@@ -134,6 +143,14 @@ export const SURFACE_OPTIONS: Schema<SurfaceOptions> = {
     irradiancePerPixel: BOOLEAN,
     remapClearCoatF0: BOOLEAN,
     mixRadianceWithIrradiance: BOOLEAN,
+    sphericalHarmonics: BOOLEAN,
+    match: nested<Record<MatchSetting, unknown>>({
+        fades: BOOLEAN,
+        heightCorrelatedVisibility: BOOLEAN,
+        legacyEnergyConservation: BOOLEAN,
+        openPbrDielectrics: BOOLEAN,
+        openPbrConductors: BOOLEAN,
+    }),
     frameTextures: nested<NonNullable<SurfaceOptions["frameTextures"]>>({ normal: TEXTURE_OR_NULL, clearCoatNormal: TEXTURE_OR_NULL }),
     convertedFrom: kind("a material", (value) => !!(value as Material | null)?.hasTexture),
 };

@@ -2,7 +2,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Subdivide } from "@babylonjs/core/Meshes/mesh.vertexData.subdivide.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { notePacking } from "../blocks/packing/notePacking.js";
-import type { Mesh } from "../graph/babylon.js";
+import type { Mesh } from "../babylon/types.js";
 
 /** Babylon's subdivision keeps several arrays of numbers for each corner, and past this it takes gigabytes. */
 export const MAX_SUBDIVIDED_TRIANGLES = 2 ** 21;

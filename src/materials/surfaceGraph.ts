@@ -13,7 +13,8 @@ import { notePacking } from "../blocks/packing/notePacking.js";
 import { packingInMaterial } from "../blocks/packing/uvPacking.js";
 import { RebuildNormalBlock, RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
 import { WorldFrameBlock } from "../blocks/vertex/worldFrameBlock.js";
-import { type BaseTexture, type Port, type Scene, SystemValue } from "../graph/babylon.js";
+import { WorldOriginBlock } from "../blocks/vertex/worldOriginBlock.js";
+import { type BaseTexture, type Port, type Scene, SystemValue } from "../babylon/types.js";
 import { attribute, systemValue, transformed, uniform, wire } from "../graph/wiring.js";
 import type { Sockets, SurfaceOptions } from "./sockets.js";
 import { unpackedTexture } from "./unpackedTexture.js";
@@ -63,7 +64,18 @@ export class SurfaceGraph {
     }
 
     system(value: SystemValue): Port {
-        return this.once(SystemValue[value], () => systemValue(value));
+        const port = this.once(SystemValue[value], () => systemValue(value));
+        return value === SystemValue.CameraPosition ? this.absolute(port) : port;
+    }
+
+    /** A point of Babylon's world space as it truly lies. They differ in a scene with a floating origin. */
+    absolute(position: Port): Port {
+        return this.shifted(position, "absolute");
+    }
+
+    /** A true point as Babylon's own blocks take it. */
+    relative(position: Port): Port {
+        return this.shifted(position, "relative");
     }
 
     get paint(): VertexPaintBlock {
@@ -76,7 +88,7 @@ export class SurfaceGraph {
     }
 
     get restWorldPosition(): Port {
-        return this.once("restWorldPosition", () => transformed("Rest world position", this.position, this.world).output);
+        return this.absolute(this.once("restWorldPosition", () => transformed("Rest world position", this.position, this.world).output));
     }
 
     get restFrame(): WorldFrameBlock {
@@ -93,7 +105,7 @@ export class SurfaceGraph {
         return this.once("rebuilder", () => {
             if (this.shadedPosition === this.restWorldPosition) return undefined;
             const { stage = RebuildNormalStage.Vertex, maxOffset = 0 } = this.options;
-            return wire(Object.assign(new RebuildNormalBlock("Rebuild normal"), { stage, maxOffset }), { position: this.shadedPosition });
+            return wire(Object.assign(new RebuildNormalBlock("Rebuild normal"), { stage, maxOffset }), { position: this.relative(this.shadedPosition) });
         });
     }
 
@@ -101,7 +113,7 @@ export class SurfaceGraph {
     get frame(): Record<"worldPosition" | "worldNormal" | "worldTangent" | "uv", Port> {
         const { rebuilder } = this;
         return {
-            worldPosition: this.shadedPosition,
+            worldPosition: this.relative(this.shadedPosition),
             worldNormal: rebuilder?.normal ?? this.restFrame.outNormal,
             worldTangent: rebuilder?.tangent ?? this.restFrame.outTangent,
             uv: this.uv,
@@ -146,6 +158,16 @@ export class SurfaceGraph {
         return wire(Object.assign(new SampleMapBlock(name), { content }), feeds);
     }
 
+    /** There and back again is the point itself, with none of its digits lost. */
+    private shifted(position: Port, to: "absolute" | "relative"): Port {
+        if (!this.scene.floatingOriginMode) return position;
+        const { ownerBlock } = position;
+        if (ownerBlock instanceof WorldOriginBlock && position !== ownerBlock[to]) return ownerBlock.position.connectedPoint!;
+        const shifts = this.once(WorldOriginBlock, () => new Map<Port, WorldOriginBlock>());
+        if (!shifts.has(position)) shifts.set(position, wire(new WorldOriginBlock("World origin"), { position }));
+        return shifts.get(position)![to];
+    }
+
     private storedUVOf({ coordinatesIndex }: BaseTexture): Port {
         return [this.storedUV, this.morphs.uv2Output][coordinatesIndex] ?? this.once(`uv${coordinatesIndex + 1}`, () => attribute(`uv${coordinatesIndex + 1}`));
     }
@@ -161,7 +183,7 @@ export class SurfaceGraph {
 
     private moved(localSocketOf: (sockets: Sockets) => Sockets["position"]): Port {
         const local = this.sockets.reduce((port, sockets) => localSocketOf(sockets)?.(port, this) ?? port, this.position);
-        const world = local === this.position ? this.restWorldPosition : transformed("World position", local, this.world).output;
+        const world = local === this.position ? this.restWorldPosition : this.absolute(transformed("World position", local, this.world).output);
         return this.sockets.reduce((port, sockets) => sockets.worldPosition?.(port, this) ?? port, world);
     }
 }

@@ -1,3 +1,4 @@
+import { Material } from "@babylonjs/core/Materials/material.pure.js";
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.pure.js";
 import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.pure.js";
 import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.pure.js";
@@ -13,12 +14,10 @@ import { ApplyNormalMapBlock } from "../blocks/normals/applyNormalMapBlock.js";
 import { LightingSumBlock } from "../blocks/shading/lightingSumBlock.js";
 import { MatchPBRMaterialBlock } from "../blocks/shading/matchPBRMaterialBlock.js";
 import { RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
-import { type Block, type Port, type Scene, SystemValue } from "../graph/babylon.js";
+import { type Block, type Port, type Scene, SystemValue } from "../babylon/types.js";
 import { transformed, uniform, wire } from "../graph/wiring.js";
-import { listOf, type SocketName, type Sockets, type SocketSets } from "./sockets.js";
+import { listOf, type SocketName, type Sockets, type SocketSets, type SurfaceOptions } from "./sockets.js";
 import { SurfaceGraph } from "./surfaceGraph.js";
-
-const [OPAQUE, ALPHA_TEST, ALPHA_BLEND] = [0, 1, 2];
 
 const FLAT = (): Color3 => new Color3(0.5, 0.5, 1);
 const START: Partial<Record<SocketName, () => unknown>> = {
@@ -38,6 +37,11 @@ const starts = new WeakSet<Port>();
 /** Whether a socket's input is still the graph's starting value, so that there is nothing to combine with. */
 export const isUntouched = (input: Port): boolean => starts.has(input);
 
+function transparencyModeFor({ alphaBlend, alphaCutoff }: SurfaceOptions): number {
+    if (alphaCutoff === undefined) return alphaBlend ? Material.MATERIAL_ALPHABLEND : Material.MATERIAL_OPAQUE;
+    return alphaBlend ? Material.MATERIAL_ALPHATESTANDBLEND : Material.MATERIAL_ALPHATEST;
+}
+
 /** Runs the sockets of one graph, each at most once. */
 export class Surface {
     readonly graph: SurfaceGraph;
@@ -45,7 +49,13 @@ export class Surface {
 
     constructor(scene: Scene, sockets: SocketSets | undefined) {
         this.sets = listOf(sockets);
-        this.graph = new SurfaceGraph(scene, this.sets, Object.assign({}, ...this.sets.map(({ options }) => options)) as object);
+        const merge = (all: SurfaceOptions, { options }: Sockets): SurfaceOptions => ({
+            ...all,
+            ...options,
+            pbr: { ...all.pbr, ...options?.pbr },
+            match: { ...all.match, ...options?.match },
+        });
+        this.graph = new SurfaceGraph(scene, this.sets, this.sets.reduce(merge, {}));
     }
 
     has(name: SocketName): boolean {
@@ -81,11 +91,11 @@ export class Surface {
     /** Makes and builds the material, in the engine's own shader language. */
     finish(name: string, output: Block): NodeMaterial {
         const { scene, options, worldPosition } = this.graph;
-        const clip = transformed("Clip position", worldPosition, this.graph.system(SystemValue.ViewProjection)).output;
+        const clip = transformed("Clip position", this.graph.relative(worldPosition), this.graph.system(SystemValue.ViewProjection)).output;
         const material = newMaterial(name, scene);
         material.backFaceCulling = !options.twoSided;
         // Said outright, or a glTF mesh with four-component colours would be sorted and drawn as transparent.
-        material.transparencyMode = options.alphaBlend ? ALPHA_BLEND : options.alphaCutoff === undefined ? OPAQUE : ALPHA_TEST;
+        material.transparencyMode = transparencyModeFor(options);
         material.addOutputNode(wire(new VertexOutputBlock("Vertex output"), { vector: clip }));
         material.addOutputNode(output);
         material.build();
@@ -99,7 +109,10 @@ export function newMaterial(name: string, scene: Scene): NodeMaterial {
 
 function reflection(surface: Surface, isMapped: boolean): Port {
     const { graph } = surface;
-    const block = Object.assign(new ReflectionBlock("Environment"), { forceIrradianceInFragment: isMapped, texture: graph.options.environment ?? null });
+    const { environment, sphericalHarmonics = true } = graph.options;
+    const block = Object.assign(new ReflectionBlock("Environment"), { forceIrradianceInFragment: isMapped, useSphericalHarmonics: sphericalHarmonics });
+    // Babylon's setter cannot take null in a scene that has a ShaderMaterial.
+    if (environment) block.texture = environment;
     return wire(block, { position: graph.position, world: graph.world }).reflection;
 }
 
@@ -124,7 +137,7 @@ function clearCoat(surface: Surface): Port | undefined {
 
 function lighting(surface: Surface): PBRMetallicRoughnessBlock {
     const { graph } = surface;
-    const { twoSided, alphaBlend = false, alphaCutoff, stage, pbr, indexOfRefraction } = graph.options;
+    const { twoSided, alphaBlend = false, alphaCutoff, stage, pbr, indexOfRefraction, convertedFrom } = graph.options;
     const isPerPixel = stage === RebuildNormalStage.Pixel && !!graph.rebuilder;
     const isMapped = surface.has("normal") || surface.has("worldNormal");
     const needsFrame = isMapped || isPerPixel || twoSided || surface.has("anisotropy") || surface.has("clearCoat");
@@ -137,16 +150,17 @@ function lighting(surface: Surface): PBRMetallicRoughnessBlock {
     // It dims what a normal map turns below the mesh's own horizon, which is wrong for any other change of normal.
     block.useHorizonOcclusion &&= isMapped && !isPerPixel;
     return wire(block, {
-        worldPosition: graph.worldPosition,
+        worldPosition: graph.relative(graph.worldPosition),
         worldNormal: isPerPixel ? graph.restFrame.outNormal : graph.frame.worldNormal,
         view: graph.system(SystemValue.View),
-        cameraPosition: graph.system(SystemValue.CameraPosition),
+        cameraPosition: graph.relative(graph.system(SystemValue.CameraPosition)),
         perturbedNormal: needsFrame ? surface.shadingNormal() : undefined,
         baseColor: surface.value("albedo"),
         metallic: surface.value("metallic"),
         roughness: surface.value("roughness"),
         ambientOcc: surface.changed("ambientOcclusion"),
-        opacity: alphaBlend || alphaCutoff !== undefined ? surface.value("alpha") : undefined,
+        // A conversion may come to blend on some of its meshes, as its source would.
+        opacity: alphaBlend || alphaCutoff !== undefined || convertedFrom?.transparencyMode === null ? surface.value("alpha") : undefined,
         indexOfRefraction: indexOfRefraction === undefined ? undefined : uniform("indexOfRefraction", indexOfRefraction),
         reflection: reflection(surface, graph.options.irradiancePerPixel ?? !!needsFrame),
         anisotropy: anisotropy(surface),
@@ -168,10 +182,10 @@ export function createSurfaceMaterial(name: string, scene: Scene, sockets?: Sock
     const surface = new Surface(scene, sockets);
     const { graph } = surface;
     const pbr = lighting(surface);
-    const { mixRadianceWithIrradiance = true } = graph.options;
-    const matched = wire(Object.assign(new MatchPBRMaterialBlock("Match PBRMaterial"), { mixRadianceWithIrradiance }), { input: colorOf(pbr, surface) });
+    const { mixRadianceWithIrradiance = true, match } = graph.options;
+    const matched = wire(Object.assign(new MatchPBRMaterialBlock("Match PBRMaterial"), { mixRadianceWithIrradiance }, match), { input: colorOf(pbr, surface) });
     const fog = wire(new FogBlock("Fog"), {
-        worldPosition: graph.worldPosition,
+        worldPosition: graph.relative(graph.worldPosition),
         view: graph.system(SystemValue.View),
         input: matched.output,
         fogColor: graph.system(SystemValue.FogColor),

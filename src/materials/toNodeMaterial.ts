@@ -1,13 +1,17 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { ColorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/colorSplitterBlock.pure.js";
 import { LerpBlock } from "@babylonjs/core/Materials/Node/Blocks/lerpBlock.pure.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { buildNow } from "../babylon/nodeMaterial.js";
+import { type BaseTexture, CLIP_PLANES, type NodeMaterial, type Port } from "../babylon/types.js";
 import { NormalMapAdjustBlock } from "../blocks/normals/normalMapAdjustBlock.js";
 import { MapContent, type SampleMapBlock } from "../blocks/normals/sampleMapBlock.js";
-import type { BaseTexture, NodeMaterial, Port } from "../graph/babylon.js";
-import { buildNow } from "../graph/build.js";
 import { uniform, wire } from "../graph/wiring.js";
+import { checkOptions, describeValue } from "../options/checkOptions.js";
+import { either, kind, listWith, TEXT } from "../options/kinds.js";
 import { anisotropy } from "./brushedMetal.js";
-import { lostFeatures, type PbrFeature } from "./pbrFeatures.js";
+import { lossesOf, type PbrFeature } from "./pbrFeatures.js";
 import { listOf, PBR_SETTINGS, type Socket, type Sockets, type SocketSets, type SurfaceOptions } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 import { createSurfaceMaterial } from "./surfaceMaterial.js";
@@ -32,6 +36,13 @@ const COPIED = [
     "useLogarithmicDepth",
     "imageProcessingConfiguration",
     "metadata",
+    "pointSize",
+    "isVertexOutputInvariant",
+    ...CLIP_PLANES,
+    // A glow layer looks for these on any material.
+    "emissiveColor",
+    "emissiveTexture",
+    "emissiveIntensity",
 ] as const;
 
 const pick = <T, K extends keyof T>(source: T, keys: readonly K[]): Pick<T, K> => Object.fromEntries(keys.map((key) => [key, source[key]])) as Pick<T, K>;
@@ -45,6 +56,8 @@ function read(name: string, texture: BaseTexture, graph: SurfaceGraph, content: 
 function scaled(name: string, factor: unknown, ...others: (Port | false | null | undefined)[]): Port {
     return others.reduce<Port>((total, other) => (other ? product(`${name} product`, total, other) : total), uniform(name, factor));
 }
+
+const leveled = (name: string, { level }: BaseTexture, value: Port): Port => (level === 1 ? value : scaled(`${name} level`, level, value));
 
 function vertexTint(graph: SurfaceGraph): ColorSplitterBlock | undefined {
     return graph.options.colorsArePaint ? undefined : graph.once("tint", () => wire(new ColorSplitterBlock("Vertex tint"), { rgba: graph.paint.tint }));
@@ -60,28 +73,47 @@ function normalMap(name: string, texture: BaseTexture | null): Socket | undefine
     };
 }
 
+/** Null where the material has turned its maps off. */
+const bumpOf = (source: PBRMaterial, owner: { bumpTexture: BaseTexture | null }): BaseTexture | null => (source.disableBumpMap ? null : owner.bumpTexture);
+
+function transparencyOf(source: PBRMaterial): Pick<SurfaceOptions, "alphaBlend" | "alphaCutoff"> {
+    const alphaBlend = source.needAlphaBlending();
+    // Left to choose, PBRMaterial does not test what it blends.
+    const isTested = source.needAlphaTesting() && !(alphaBlend && source.transparencyMode === null);
+    return { alphaBlend, alphaCutoff: isTested ? source.alphaCutOff : undefined };
+}
+
 function optionsOf(source: PBRMaterial): SurfaceOptions {
+    const { brdf } = source;
+    const frameTextures = { normal: bumpOf(source, source), clearCoatNormal: bumpOf(source, source.clearCoat) };
     // With no map, PBRMaterial's frame ignores the flags.
-    const hasMap = !!(source.bumpTexture ?? source.clearCoat.bumpTexture);
+    const hasMap = !!(frameTextures.normal ?? frameTextures.clearCoatNormal);
     const unmapped = source.anisotropy.isEnabled ? false : null;
     const [invertX, invertY] = hasMap ? [source.invertNormalMapX, source.invertNormalMapY] : [unmapped, unmapped];
-    const mode = source.transparencyMode;
     return {
         convertedFrom: source,
         twoSided: source.twoSidedLighting && !source.backFaceCulling,
-        alphaBlend: mode === null ? source.needAlphaBlending() : mode >= 2,
-        alphaCutoff: (mode === null ? source.needAlphaTesting() : mode % 2) ? source.alphaCutOff : undefined,
+        ...transparencyOf(source),
         invertX,
         invertY,
         environment: source.reflectionTexture,
         indexOfRefraction: source.indexOfRefraction,
         remapClearCoatF0: source.clearCoat.remapF0OnInterfaceChange,
-        mixRadianceWithIrradiance: source.brdf.mixIblRadianceWithIrradiance,
-        frameTextures: { normal: source.bumpTexture, clearCoatNormal: source.clearCoat.bumpTexture },
+        mixRadianceWithIrradiance: brdf.mixIblRadianceWithIrradiance,
+        sphericalHarmonics: brdf.useSphericalHarmonics,
+        frameTextures,
+        match: {
+            heightCorrelatedVisibility: brdf.useSmithVisibilityHeightCorrelated,
+            legacyEnergyConservation: brdf.useLegacySpecularEnergyConservation,
+            openPbrDielectrics: brdf.dielectricSpecularModel === Constants.MATERIAL_DIELECTRIC_SPECULAR_MODEL_OPENPBR,
+            openPbrConductors: brdf.conductorSpecularModel === Constants.MATERIAL_CONDUCTOR_SPECULAR_MODEL_OPENPBR,
+            // A PBRMaterial that is told to be opaque stays so.
+            fades: source.transparencyMode === null,
+        },
         pbr: {
             ...pick(source, PBR_SETTINGS),
-            useEnergyConservation: source.brdf.useEnergyConservation,
-            baseDiffuseModel: source.brdf.baseDiffuseModel,
+            useEnergyConservation: brdf.useEnergyConservation && brdf.useSmithVisibilityHeightCorrelated,
+            baseDiffuseModel: brdf.baseDiffuseModel,
             lightFalloff: source.usePhysicalLightFalloff ? 0 : source.useGLTFLightFalloff ? 1 : 2,
         },
     };
@@ -90,7 +122,7 @@ function optionsOf(source: PBRMaterial): SurfaceOptions {
 function colorSockets(source: PBRMaterial): Sockets {
     const { albedoTexture, opacityTexture, emissiveTexture, emissiveColor } = source;
     const albedo = (graph: SurfaceGraph): SampleMapBlock | null => albedoTexture && read("albedo", albedoTexture, graph, MapContent.Color);
-    const usesAlbedoAlpha = albedoTexture?.hasAlpha && (source.useAlphaFromAlbedoTexture || source.needAlphaTesting());
+    const usesAlbedoAlpha = albedoTexture?.hasAlpha && (source.useAlphaFromAlbedoTexture || transparencyOf(source).alphaCutoff !== undefined);
     const emits = !emissiveColor.equalsFloats(0, 0, 0);
     return {
         albedo: (_input, graph) => scaled("albedo", source.albedoColor.scale(albedoTexture?.level ?? 1), albedo(graph)?.rgb, vertexTint(graph)?.rgbOut),
@@ -125,55 +157,80 @@ function reflectanceSockets(source: PBRMaterial): Sockets {
             ambientOcclusion: (open, graph) =>
                 wire(new LerpBlock("Occlusion"), {
                     left: open,
-                    right: read("occlusion", occlusion, graph).r,
+                    right: leveled("occlusion", occlusion, read("occlusion", occlusion, graph).r),
                     gradient: uniform("occlusion strength", source.ambientTextureStrength),
                 }).output,
         }),
     };
 }
 
-function clearCoatSockets({ clearCoat }: PBRMaterial): Sockets {
+function clearCoatSockets(source: PBRMaterial): Sockets {
+    const { clearCoat } = source;
     if (!clearCoat.isEnabled) return {};
-    const { texture, bumpTexture } = clearCoat;
+    const { texture } = clearCoat;
     const roughnessTexture = clearCoat.useRoughnessFromMainTexture ? texture : clearCoat.textureRoughness;
     return {
-        clearCoat: (_input, graph) => scaled("clearCoat", clearCoat.intensity, texture && read("clear coat", texture, graph).r),
+        clearCoat: (_input, graph) => scaled("clearCoat", clearCoat.intensity * (texture?.level ?? 1), texture && read("clear coat", texture, graph).r),
         clearCoatRoughness: (_input, graph) =>
-            scaled("clearCoatRoughness", clearCoat.roughness, roughnessTexture && read("clear coat roughness", roughnessTexture, graph).g),
-        clearCoatNormal: normalMap("clear coat normal", bumpTexture),
+            scaled(
+                "clearCoatRoughness",
+                clearCoat.roughness * (roughnessTexture?.level ?? 1),
+                roughnessTexture && read("clear coat roughness", roughnessTexture, graph).g,
+            ),
+        clearCoatNormal: normalMap("clear coat normal", bumpOf(source, clearCoat)),
     };
+}
+
+export interface ConversionOptions {
+    /** Features to go on without, or true for all. */
+    drop?: readonly PbrFeature[] | true;
+}
+
+const CONVERSION_OPTIONS = {
+    drop: either(
+        listWith(TEXT),
+        kind("true", (value) => value === true),
+    ),
+};
+
+function reportLosses(subject: string, source: PBRMaterial, drop: readonly PbrFeature[]): void {
+    const losses = lossesOf(source);
+    const [certain, possible] = [losses.certain, losses.possible].map((features) => features.filter((feature) => !drop.includes(feature)));
+    if (certain.length) throw new Error(`${subject} would lose: ${certain.join(", ")}. To go on without, pass { drop: ${JSON.stringify(certain)} }.`);
+    if (possible.length)
+        Logger.Warn(`${subject} does not know, and leaves out: ${possible.join(", ")}. To silence this, pass { drop: ${JSON.stringify(possible)} }.`);
 }
 
 /**
  * Rebuilds a PBRMaterial on the common graph, sharing its textures, with any sockets on top. It throws, naming them,
  * if the material has features that would be lost, unless `drop` lists them or is true.
  */
-export function toNodeMaterial(source: PBRMaterial, sockets?: SocketSets, { drop = [] }: { drop?: readonly PbrFeature[] | true } = {}): NodeMaterial {
+export function toNodeMaterial(source: PBRMaterial, sockets?: SocketSets, options: ConversionOptions = {}): NodeMaterial {
     const subject = `toNodeMaterial(${JSON.stringify(source?.name)})`;
-    if (source?.getClassName() !== "PBRMaterial") throw new TypeError(`${subject}: expected a PBRMaterial, not ${source?.getClassName() ?? String(source)}.`);
-    const lost = drop === true ? [] : lostFeatures(source).filter((feature) => !drop.includes(feature));
-    if (lost.length) throw new Error(`${subject} would lose: ${lost.join(", ")}. To go on without, pass { drop: ${JSON.stringify(lost)} }.`);
+    if (source?.getClassName?.() !== "PBRMaterial")
+        throw new TypeError(`${subject}: expected a PBRMaterial, not ${source?.getClassName?.() ?? describeValue(source)}.`);
+    const { drop = [] } = checkOptions(subject, options, CONVERSION_OPTIONS);
+    if (drop !== true) reportLosses(subject, source, drop);
 
     const grain = source.anisotropy;
     const own = {
         ...colorSockets(source),
         ...reflectanceSockets(source),
         ...clearCoatSockets(source),
-        normal: normalMap("normal", source.bumpTexture),
+        normal: normalMap("normal", bumpOf(source, source)),
         options: optionsOf(source),
     };
     const added = listOf(sockets, subject);
     if (!added.some(({ normal, worldNormal }) => normal ?? worldNormal))
         own.options.irradiancePerPixel = source.forceIrradianceInFragment || source.twoSidedLighting;
-    const blendsByVertex = source.transparencyMode === null && source.getBindedMeshes().some((mesh) => mesh.hasVertexAlpha);
-    if (blendsByVertex && !added.some(({ options }) => options?.colorsArePaint)) own.options.alphaBlend = true;
     const brushed = grain.isEnabled ? [anisotropy({ strength: grain.intensity, angle: grain.angle, directionMap: grain.texture ?? undefined })] : [];
 
     const material = Object.assign(createSurfaceMaterial(source.name, source.getScene(), [own, ...brushed, ...added]), pick(source, COPIED));
     if (added.some(({ options }) => options?.twoSided)) material.backFaceCulling = false;
-    // A glow layer looks for these on any material, but draws a displaced mesh with no texture.
-    const isMoved = added.some(({ position, worldPosition }) => position ?? worldPosition);
-    if (!isMoved || !source.emissiveTexture) Object.assign(material, pick(source, ["emissiveColor", "emissiveTexture", "emissiveIntensity"]));
+    // With no mode, Babylon chooses for each mesh, and blends one whose colours have alpha. Paint is no such alpha.
+    const isModeForced = added.some(({ options }) => options?.colorsArePaint || options?.alphaBlend !== undefined || options?.alphaCutoff !== undefined);
+    if (source.transparencyMode === null && !isModeForced) material.transparencyMode = null;
+    source.stencil.copyTo(material.stencil);
     if (source.useLogarithmicDepth) buildNow(material);
     return material;
 }

@@ -1,7 +1,7 @@
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.pure.js";
 import type { Packing } from "../blocks/packing/packing.js";
 import { packingInTexture } from "../blocks/packing/uvPacking.js";
-import type { BaseTexture } from "../graph/babylon.js";
+import type { BaseTexture } from "../babylon/types.js";
 
 const copies = new WeakMap<BaseTexture, Texture>();
 

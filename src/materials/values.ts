@@ -4,7 +4,7 @@ import type { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { NormalMapAdjustBlock } from "../blocks/normals/normalMapAdjustBlock.js";
 import type { NormalMapFormat } from "../blocks/normals/normalMaps.js";
 import { MapContent } from "../blocks/normals/sampleMapBlock.js";
-import type { BaseTexture, Port } from "../graph/babylon.js";
+import type { BaseTexture, Port } from "../babylon/types.js";
 import { labelOf } from "../graph/defineBlock.js";
 import { uniform, wire } from "../graph/wiring.js";
 import { checkOptions, checkValue, type Kind, type Schema } from "../options/checkOptions.js";

@@ -4,7 +4,7 @@ import { ScaleBlock } from "@babylonjs/core/Materials/Node/Blocks/scaleBlock.pur
 import { TrigonometryBlock, TrigonometryBlockOperations } from "@babylonjs/core/Materials/Node/Blocks/trigonometryBlock.pure.js";
 import { VectorMergerBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorMergerBlock.pure.js";
 import { ModelPositionBlock } from "../blocks/packing/modelPositionBlock.js";
-import type { InputBlock } from "../graph/babylon.js";
+import type { InputBlock } from "../babylon/types.js";
 import { uniform, wire } from "../graph/wiring.js";
 import { checkOptions, type Schema } from "../options/checkOptions.js";
 import { NUMBER, POSITIVE } from "../options/kinds.js";

@@ -1,5 +1,5 @@
 /** The words that a schema of options is written in. */
-import type { BaseTexture, Port } from "../graph/babylon.js";
+import type { BaseTexture, Port } from "../babylon/types.js";
 import { isOptionsObject, type Kind, type Schema } from "./checkOptions.js";
 import { nearestName } from "./nearestName.js";
 

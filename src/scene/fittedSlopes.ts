@@ -1,6 +1,7 @@
 /** Hands a vertex shader the fitted slopes that it reads, for each geometry that it draws. */
+import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
 import { declareUniform } from "../babylon/nodeMaterial.js";
-import type { AbstractMesh, Geometry } from "../babylon/types.js";
+import { type AbstractMesh, type Geometry, isWebGL1 } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
 import { Given } from "../graph/derive/given.js";
 import type { Fitted } from "../graph/derive/restSurface.js";
@@ -9,7 +10,8 @@ import { add, div, floor, mul, sub, type Vec } from "../shader/maths.js";
 import { components, Node, type Range } from "../shader/node.js";
 import type { Printer } from "../shader/printer.js";
 import { extentOf, GeometryFacts } from "./geometryFacts.js";
-import { isWebGL1, SlopeTexture, startsOf, texelsOf, VERTEX_NUMBER } from "./slopeTexture.js";
+import { MorphedData } from "./morphedData.js";
+import { SlopeTexture, startsOf, texelsOf, VERTEX_NUMBER } from "./slopeTexture.js";
 
 const [SAMPLER, LAYOUT] = ["surfaceSlopes", "surfaceSlopeLayout"];
 const FITTED = "fitted ";
@@ -19,15 +21,16 @@ const newList = (): string[] => [];
 const attributesOf = (build: Build): string[] => build.once(attributesOf, newList);
 const keyOf = (build: Build): string => FITTED + attributesOf(build).join();
 
-function textureFor(geometry: Geometry, build: Build): SlopeTexture {
+/** Meshes share the slopes of a geometry, unless they morph it in different ways. */
+function textureFor(geometry: Geometry, build: Build, morphs?: MorphTargetManager | null): SlopeTexture {
     const facts = GeometryFacts.of(geometry, build);
-    const key = build.once(keyOf, keyOf);
-    return facts.get<SlopeTexture>(key) ?? facts.keep(key, new SlopeTexture(facts, attributesOf(build)));
+    const key = morphs ? `${keyOf(build)} morphed by ${morphs.uniqueId}` : build.once(keyOf, keyOf);
+    return facts.get<SlopeTexture>(key) ?? facts.keep(key, new SlopeTexture(facts, attributesOf(build), morphs ? new MorphedData(morphs) : undefined));
 }
 
 /** Brings a mesh's slopes up to date for a build. Call it before the mesh is bound, since it may make a texture. */
-export function provideSlopes(build: Build, { geometry }: AbstractMesh): void {
-    if (geometry && attributesOf(build).length) textureFor(geometry, build).update();
+export function provideSlopes(build: Build, { geometry, morphTargetManager }: AbstractMesh): void {
+    if (geometry && attributesOf(build).length) textureFor(geometry, build, morphTargetManager).update();
 }
 
 /** The range of a mesh attribute's component, or of one of the numbers that are fitted. */
@@ -52,8 +55,8 @@ function declareSlopes(build: Build): string {
     if (needsNumbers) vertex.attributes.push(VERTEX_NUMBER);
     build.onCode(() => (vertex.compilationString = `#define SURFACE_VERTEX_SHADER\n${vertex.compilationString}`));
     build.onReadyCheck((mesh) => (provideSlopes(build, mesh), true));
-    build.onBindMesh((effect, { geometry }) => {
-        const { texture, texelsPerVertex, verticesPerRow, rows } = textureFor(geometry!, build);
+    build.onBindMesh((effect, { geometry, morphTargetManager }) => {
+        const { texture, texelsPerVertex, verticesPerRow, rows } = textureFor(geometry!, build, morphTargetManager);
         effect.setTexture(SAMPLER, texture ?? null);
         effect.setFloat4(LAYOUT, texelsPerVertex, verticesPerRow, 1 / verticesPerRow, rows);
     });

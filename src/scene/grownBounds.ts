@@ -1,5 +1,5 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import type { AbstractMesh, Mesh } from "../graph/babylon.js";
+import type { AbstractMesh, Mesh } from "../babylon/types.js";
 import type { OffsetBounds, Offsets } from "./offsetBounds.js";
 
 const toLocal = new Matrix();

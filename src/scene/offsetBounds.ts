@@ -1,5 +1,5 @@
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
-import type { Block, Port } from "../graph/babylon.js";
+import type { Block, Port } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
 import { Given, givenValue, unwiredAttribute } from "../graph/derive/given.js";
 import { Lifter } from "../graph/derive/lifter.js";

@@ -1,20 +1,23 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
 import { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
+import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
+import type { IndicesArray } from "@babylonjs/core/types.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { isInFrame } from "../babylon/frames.js";
 import { addHiddenVertexNumbers } from "../babylon/meshes.js";
+import { type Geometry, isWebGL1 } from "../babylon/types.js";
 import { closeSeams } from "../geometry/seams.js";
 import { SlopeFitter } from "../geometry/slopes.js";
 import type { VertexArray } from "../geometry/weld.js";
 import { advance, type Work } from "../geometry/work.js";
+import { hasLoadersWinding } from "../graph/mergedGltf.js";
 import type { Fact, GeometryFacts } from "./geometryFacts.js";
+import type { MorphedData } from "./morphedData.js";
 
 export const SPACING = "spacing";
 export const SEAMS = "seams";
 /** WebGL 1 does not tell a vertex its number, so there it is an attribute. */
 export const VERTEX_NUMBER = "surfaceVertexNumber";
-export const isWebGL1 = (engine: AbstractEngine): boolean => !engine.isWebGPU && engine.version < 2;
 
 /** What each frame spends on a geometry whose data has changed, in vertices and corners visited: about two milliseconds. */
 const ITEMS_PER_FRAME = 2 ** 16;
@@ -34,6 +37,13 @@ function copyAtWidth({ values, width }: VertexArray, to: number): VertexArray {
     if (width === to) return { values: new Float32Array(values), width };
     const wide = Float32Array.from({ length: (values.length / width) * to }, (_, i) => (i % to < width ? values[Math.floor(i / to) * width + (i % to)] : 1));
     return { values: wide, width: to };
+}
+
+/** For a mesh with none of its own, which is still displaced outward. */
+function normalsOfFaces(geometry: Geometry, { values }: VertexArray, indices: IndicesArray): Float32Array {
+    const normals = new Float32Array(values.length);
+    VertexData.ComputeNormals(values, indices, normals, { useRightHandedSystem: hasLoadersWinding(geometry.meshes[0]) });
+    return normals;
 }
 
 /**
@@ -57,6 +67,7 @@ export class SlopeTexture implements Fact {
     constructor(
         private readonly facts: GeometryFacts,
         private readonly attributes: readonly string[],
+        private readonly morphs?: MorphedData,
     ) {
         this.sources = ["position", "normal", ...attributes.map((attribute) => (attribute === SEAMS ? "uv" : attribute))];
         this.texelsPerVertex = startsOf(attributes).at(-1)!;
@@ -68,6 +79,7 @@ export class SlopeTexture implements Fact {
 
     /** Data that changes on the same triangles keeps its old slopes while frames share out the new fit. */
     update(): void {
+        if (this.morphs?.hasChanged()) this.outdate();
         if (!this.isOutdated && !this.refit) return;
         const { geometry } = this.facts;
         const scene = geometry.getScene();
@@ -93,7 +105,7 @@ export class SlopeTexture implements Fact {
         const count = geometry.getTotalVertices();
         const read = (attribute: string, width: number): VertexArray | undefined => {
             const array = facts.read(attribute);
-            return array && copyAtWidth(array, width);
+            return array && copyAtWidth(this.morphs?.applyTo(attribute, array) ?? array, width);
         };
         const [positions, normals] = [read("position", 3), read("normal", 3)];
         if (!positions && count)
@@ -105,17 +117,17 @@ export class SlopeTexture implements Fact {
         const data = new Float32Array(stride * verticesPerRow * Math.ceil((count || 1) / verticesPerRow));
         const indexCount = geometry.getTotalIndices();
 
-        if (positions && normals) {
+        if (positions) {
             const indices = indexCount ? geometry.getIndices()! : Uint32Array.from({ length: count }, (_, i) => i);
-            const surface = { count, positions: positions.values, normals: normals.values, indices };
+            const surface = { count, positions: positions.values, normals: normals?.values ?? normalsOfFaces(geometry, positions, indices), indices };
             const offsetOf = (attribute: string): number => 4 * (startsOf(attributes)[attributes.indexOf(attribute)] ?? -1);
             const wanted = attributes.flatMap((attribute) => {
                 const array = read(attribute, shaderWidth(attribute));
                 return array ? { ...array, offset: offsetOf(attribute) } : [];
             });
             const uvs = attributes.includes(SEAMS) ? read("uv", 2)?.values : undefined;
-            if (wanted.length || attributes.includes(SPACING)) yield* new SlopeFitter(surface, data, stride).fit(wanted, offsetOf(SPACING));
-            if (attributes.includes(SEAMS)) yield* closeSeams(surface, uvs, { data, stride, offset: offsetOf(SEAMS) });
+            if (normals && (wanted.length || attributes.includes(SPACING))) yield* new SlopeFitter(surface, data, stride).fit(wanted, offsetOf(SPACING));
+            if (attributes.includes(SEAMS)) yield* closeSeams(surface, uvs, { data, stride, offset: offsetOf(SEAMS) }, !!normals);
         }
         if (count !== this.count) this.dispose();
         Object.assign(this, { data, count, indexCount, verticesPerRow, rows: data.length / stride / verticesPerRow });

@@ -1,6 +1,5 @@
 /** Branches and loops. What their bodies work out stays inside them. */
 import { along, jacobian } from "./derivative.js";
-import { abs, add, ddx, ddy } from "./maths.js";
 import { annotated, type Float, isNode, Node, type Vec } from "./node.js";
 import type { Printer } from "./printer.js";
 
@@ -12,29 +11,25 @@ function assign(printer: Printer, names: string[], values: Vec): void {
 
 /**
  * `inside` where the condition is positive, and else `otherwise`, with the work of `inside` skipped.
- * `before` lists what the branch uses but must not work out itself, such as texture coordinates.
+ * `before` lists what the branch uses but must not work out itself, and `enter` may set up the branch's printer.
  */
-export function when(condition: Float, inside: Vec, otherwise: Vec, before: Vec = []): Vec {
+export function when(condition: Float, inside: Vec, otherwise: Vec, before: Vec = [], enter?: (inner: Printer) => void): Vec {
     if (!isNode(condition)) return condition > 0 ? inside : otherwise;
     let results: string[] = [];
     const print = (printer: Printer, [test, ...texts]: string[]): string => {
         results = otherwise.map((_, i) => printer.declare(1, texts[i]));
         before.forEach((value, i) => printer.alias(value, printer.declare(1, texts[otherwise.length + i])));
-        // WebGPU refuses to sample in a branch that it cannot prove all pixels take. `anywhereInQuad` sees to what matters.
+        const inner = printer.inner();
+        // WebGPU refuses to sample in a branch that it cannot prove all pixels take. `whereShown` sees to what matters.
         printer.line("#define DISABLE_UNIFORMITY_ANALYSIS");
         printer.line(`if (${test} > 0.0) {`);
-        assign(printer.inner(), results, inside);
+        enter?.(inner);
+        assign(inner, results, inside);
         printer.line("}");
         return test;
     };
     const branch = new Node({ print }, [condition, ...otherwise, ...before]);
     return inside.map((_, i) => named(() => results[i], [branch]));
-}
-
-/** Positive on all four pixels of a quad if the weight is on any: texture filtering needs them to branch together. */
-export function anywhereInQuad(weight: Float): Float {
-    const inRow = add(weight, abs(ddx(weight)));
-    return add(inRow, abs(ddy(inRow)));
 }
 
 interface Loop {

@@ -142,5 +142,5 @@ export const atan2: Operation = operation("atan2", Math.atan2, {
     partials: (_, y, x) => [x, neg(y)].map((top) => div(top, max(add(mul(x, x), mul(y, y)), TINY))),
     range: () => [-Math.PI, Math.PI],
 });
-export const ddx: Operation = operation("ddx", () => 0, { text: spelled("dFdx", "dpdxFine"), range: () => ANY });
-export const ddy: Operation = operation("ddy", () => 0, { text: spelled("dFdy", "dpdyFine"), range: () => ANY });
+export const ddx: Operation = operation("ddx", () => 0, { text: spelled("dFdx", "dpdx"), range: () => ANY });
+export const ddy: Operation = operation("ddy", () => 0, { text: spelled("dFdy", "dpdy"), range: () => ANY });

@@ -30,17 +30,26 @@ export const CREATE_ENGINE = {
     async WebGL1() {
         return new B.Engine(canvas(), false, { disableWebGL2Support: true });
     },
-    async WebGL2() {
-        const engine = new B.Engine(canvas(), false);
+    async WebGL2(options) {
+        const engine = new B.Engine(canvas(), false, options);
         expect(engine.webGLVersion, "WebGL2 is missing").to.equal(2);
         return engine;
     },
-    async WebGPU() {
-        const engine = new B.WebGPUEngine(canvas(), { antialias: false, deviceDescriptor: { requiredFeatures: ["float32-filterable", "float32-blendable"] } });
+    async WebGPU(options) {
+        const engine = new B.WebGPUEngine(canvas(), {
+            antialias: false,
+            deviceDescriptor: { requiredFeatures: ["float32-filterable", "float32-blendable"] },
+            ...options,
+        });
+        // Babylon would stop reporting after twenty.
+        engine.numMaxUncapturedErrors = Infinity;
         await engine.initAsync(compiler("glslang"), compiler("twgsl"));
         return engine;
     },
 };
+
+/** The second driver has no WebGPU of its own. */
+export const BACKENDS = DRIVER === "mesa" ? ["WebGL2"] : ["WebGL2", "WebGPU"];
 
 const engines = {};
 export const engineOf = (name) => (engines[name] ??= CREATE_ENGINE[name]());
@@ -58,8 +67,8 @@ export function setHandedness(scene, isRightHanded) {
 }
 
 /** Declares tests once for each back end. `test(title, body)` gives the body a fresh scene, and fails on any logged error. */
-export function onBackends(title, declare, names = ["WebGL2", "WebGPU"]) {
-    for (const name of names) {
+export function onBackends(title, declare, names = BACKENDS) {
+    for (const name of names.filter((one) => one === "WebGL1" || BACKENDS.includes(one))) {
         const test = (what, body) =>
             it(what, async () => {
                 const scene = newScene(await engineOf(name));

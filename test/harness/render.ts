@@ -100,6 +100,16 @@ export class Picture {
         return this.pairs(other).map(([a, b]) => 255 * Math.max(...[0, 1, 2].map((i) => Math.abs(shown(a[i]) - shown(b[i])))));
     }
 
+    /** This picture, another, and their difference. */
+    beside(other) {
+        const difference = this.data.map((value, i) => 8 * Math.abs(value - other.data[i]));
+        const row = 4 * this.width;
+        const data = new Float32Array(3 * this.data.length);
+        for (let y = 0; y < this.height; y++)
+            [this.data, other.data, difference].forEach((part, i) => data.set(part.subarray(y * row, (y + 1) * row), (3 * y + i) * row));
+        return new Picture(data, 3 * this.width, this.height);
+    }
+
     /** Keeps it as a PNG, if the run was asked to. */
     async keep(name) {
         const { width, height } = this;

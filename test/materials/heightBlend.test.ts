@@ -151,7 +151,7 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
             Object.fromEntries(["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion", "height"].map((map) => [map, checker(scene)])),
         );
         expect(() => S.createHeightBlendMaterial("many", scene, { base: separate[0], layers: separate.slice(1) })).to.throw(
-            /needs 38 samplers.*device has \d+.*Pack maps/,
+            /needs 36 samplers.*device has \d+.*Pack maps/,
         );
         expect(scene.materials).to.have.length(materials);
     });

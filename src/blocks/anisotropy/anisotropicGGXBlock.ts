@@ -1,5 +1,5 @@
 import { fromMesh } from "../../graph/autoConnect.js";
-import { widthOf } from "../../graph/babylon.js";
+import { widthOf } from "../../babylon/types.js";
 import { defineBlock } from "../../graph/defineBlock.js";
 import { fitting } from "../../graph/fittingOutput.js";
 import { color3, float, orFloat, vec3 } from "../../graph/ports.js";

@@ -1,10 +1,12 @@
 import { fromMesh } from "../../graph/autoConnect.js";
-import type { Block } from "../../graph/babylon.js";
+import type { Block } from "../../babylon/types.js";
 import { defineBlock } from "../../graph/defineBlock.js";
 import { blocksOf, isA } from "../../graph/links.js";
 import { part } from "../../graph/objectPorts.js";
 import { color3, color4, float, onlyIf, optional, vec4 } from "../../graph/ports.js";
 import { choice } from "../../graph/settings.js";
+import { originOf } from "../../graph/worldOrigin.js";
+import { Programs } from "../../scene/programs.js";
 import { add, asin, clamp, dot, type Float, inverseSqrt, mul, sub, type Vec } from "../../shader/maths.js";
 import { FRAME_INPUTS, tangentFrame } from "../normals/tangentFrame.js";
 import { blendLayers, sharesOf } from "./blendLayers.js";
@@ -56,7 +58,10 @@ export class HeightBlendBlock extends defineBlock({
     },
     settings: { mode: choice("How heights shape the paint.", "HeightBlendMode", HeightBlendMode, HeightBlendMode.Burn) },
     runs: "fragment",
-    onBuild({ material, scene }) {
+    onBuild(build) {
+        const { material, scene } = build;
+        // It counts the samplers of each mesh's lights too.
+        Programs.of(build);
         const blocks = blocksOf(material);
         const samplers = blocks.filter((block) => isA(block, "ImageSourceBlock") || (isA(block, "TextureBlock") && !block.inputs[1].isConnected));
         checkSamplerBudget(
@@ -70,7 +75,8 @@ export class HeightBlendBlock extends defineBlock({
         const slots = [layer1, layer2, layer3, layer4];
         const layers = slots.filter((slot) => slot !== undefined);
         const paints = slots.flatMap((wired, slot) => (wired ? [paintOf(wired.settings.channel, slot, paint, frame?.[2])] : []));
-        const readers = [base, ...layers].map((one) => new LayerReader(one, { uv, worldPosition, frame }));
+        const place = { uv, worldPosition, origin: originOf(block.worldPosition, stage), frame };
+        const readers = [base, ...layers].map((one) => new LayerReader(one, place, stage));
         const wanted = (Object.keys(BARE) as Property[]).filter((property) => block[property].hasEndpoints);
 
         const { totals, masks } = blendLayers(readers, masking(block.mode, base, layers, paints, transition, stage), wanted);

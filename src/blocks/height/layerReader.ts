@@ -1,8 +1,10 @@
 import { Image } from "../../graph/image.js";
-import { anywhereInQuad, when } from "../../shader/control.js";
+import type { Stage } from "../../graph/stage.js";
+import { whereShown } from "../../graph/whereShown.js";
+import type { Origin } from "../../graph/worldOrigin.js";
 import { add, type Float, isVec, mix, mul, normalize, sub, type Value, type Vec, xyz } from "../../shader/maths.js";
 import { decodeNormal, withStrength } from "../normals/normalMaps.js";
-import { FROM_ABOVE, type Plane, projectedGradient, triplanar, uvOn } from "../normals/projection.js";
+import { coordinatesOn, FROM_ABOVE, type Plane, projectedGradient, triplanar } from "../normals/projection.js";
 import { type Frame, intoFrame } from "../normals/tangentFrame.js";
 import { FACTORS, type Layer, LayerProjection } from "./heightLayerBlock.js";
 
@@ -25,6 +27,7 @@ export type Property = keyof typeof BARE;
 export interface Place {
     readonly uv: Vec;
     readonly worldPosition?: Vec;
+    readonly origin?: Origin;
     readonly frame?: Frame;
 }
 
@@ -39,6 +42,7 @@ export class LayerReader {
     constructor(
         readonly layer: Layer,
         private readonly place: Place,
+        private readonly stage: Stage,
     ) {
         const { projection } = layer.settings;
         if (projection !== LayerProjection.UV)
@@ -54,12 +58,14 @@ export class LayerReader {
         return source instanceof Image ? source : undefined;
     }
 
-    /** `inside` where the weight is positive anywhere in the quad. Coordinates are worked out first, for filtering's sake. */
+    /** `inside` where the weight is positive, with the sampling of these properties skipped elsewhere. */
     ifShown(weight: Float, properties: readonly Property[], inside: Vec, otherwise: Vec): Vec {
-        const images = new Set(properties.flatMap((property) => this.imageOf(property) ?? []));
-        const coordinates = [...images].flatMap((image) => this.fetched.get(image) ?? this.coordinates(image)).flat();
+        const images = [...new Set(properties.flatMap((property) => this.imageOf(property) ?? []))];
+        if (!images.length) return inside;
+        const coordinates = images.flatMap((image) => (this.fetched.has(image) ? [] : this.coordinates(image).flat()));
         const frame = this.planes && properties.includes("normal") ? this.place.frame!.flat() : [];
-        return images.size ? when(anywhereInQuad(weight), inside, otherwise, [...new Set([...coordinates, ...frame])]) : inside;
+        const known = [...images.flatMap((image) => this.fetched.get(image)?.flat() ?? []), ...frame];
+        return whereShown(this.stage, weight, { inside, otherwise, coordinates, known });
     }
 
     /** Samples a texture now, where the weight is positive, for all later reads. */
@@ -116,7 +122,8 @@ export class LayerReader {
 
     private coordinates(image: Image): Vec[] {
         const { uv = this.place.uv, tiling } = this.layer;
-        return (this.planes?.map((plane) => uvOn(plane, this.place.worldPosition!, image)) ?? [uv]).map((at) => image.place(mul(at, tiling)));
+        const { worldPosition, origin } = this.place;
+        return this.planes?.map((plane) => coordinatesOn(plane, worldPosition!, tiling, image, origin)) ?? [image.place(mul(uv, tiling))];
     }
 
     private texels(image: Image): Vec[] {

@@ -1,6 +1,26 @@
 /** Maps laid on a surface by its position, with no uvs. */
 import type { Image } from "../../graph/image.js";
-import { abs, add, clamp, combine, div, dot, type Float, max, mul, pow, reject, sum, TINY, type Vec } from "../../shader/maths.js";
+import type { Origin } from "../../graph/worldOrigin.js";
+import {
+    abs,
+    add,
+    clamp,
+    combine,
+    div,
+    dot,
+    type Float,
+    floor,
+    fract,
+    max,
+    mul,
+    pow,
+    reject,
+    sub,
+    sum,
+    TINY,
+    type Value,
+    type Vec,
+} from "../../shader/maths.js";
 import { slopeOf } from "./normalMaps.js";
 
 export interface Plane {
@@ -31,8 +51,25 @@ export function triplanar(normal: Vec, sharpness: Float): Plane[] {
     ];
 }
 
-export function uvOn({ axes: [right, up] }: Plane, position: Vec, image: Image): Vec {
-    return [dot(position, right), mul(dot(position, up), image.upAlongV)];
+/** Leaves few enough digits that a product with an origin's round part is exact in float32. */
+const FEW_DIGITS = 4096;
+
+/** `scale` times a place far from the origin. Of a repeating image it drops whole pairs of repeats, which mirroring allows too. */
+function scaledFarOut(scale: Float, round: Float, rest: Float, repeats: boolean): Float {
+    const coarse = mul(floor(mul(scale, FEW_DIGITS)), 1 / FEW_DIGITS);
+    const whole = mul(coarse, round);
+    return add(repeats ? mul(fract(mul(whole, 0.5)), 2) : whole, add(mul(sub(scale, coarse), round), mul(scale, rest)));
+}
+
+/** Where a position falls in an image. `origin` is where a floating origin measures that position from. */
+export function coordinatesOn({ axes }: Plane, position: Vec, tiling: Value, image: Image, origin?: Origin): Vec {
+    const scales = mul([1, image.upAlongV], tiling);
+    const onPlane = (point: Vec): Vec => axes.map((axis) => dot(point, axis));
+    const placed = image.place(mul(onPlane(position), scales));
+    if (!origin) return placed;
+    const [round, rest] = [onPlane(origin.round), onPlane(origin.rest)];
+    const shifts = image.placement().map((row, i) => sum(scales.map((scale, k) => scaledFarOut(mul(scale, row[k]), round[k], rest[k], image.repeatsAlong(i)))));
+    return add(placed, shifts);
 }
 
 /** The surface gradient of one normal from each plane: each gives a slope in space, and their sum is laid on the surface. */

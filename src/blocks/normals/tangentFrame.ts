@@ -1,5 +1,5 @@
 import { fromMesh } from "../../graph/autoConnect.js";
-import type { Block } from "../../graph/babylon.js";
+import type { Block } from "../../babylon/types.js";
 import { DeclaredBlock } from "../../graph/declaredBlock.js";
 import { feedOf, isA, origin } from "../../graph/links.js";
 import { defined, fromVertex, isGltfMesh, meshAttribute, worldMatrix } from "../../graph/meshValues.js";

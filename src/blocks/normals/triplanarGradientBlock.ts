@@ -1,10 +1,11 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { image } from "../../graph/objectPorts.js";
 import { float } from "../../graph/ports.js";
+import { originOf } from "../../graph/worldOrigin.js";
 import { mul, normalize } from "../../shader/maths.js";
 import { GRADIENT, STRENGTH } from "./gradientPorts.js";
 import { decodeNormal, formatSettings } from "./normalMaps.js";
-import { projectedGradient, triplanar, uvOn } from "./projection.js";
+import { coordinatesOn, projectedGradient, triplanar } from "./projection.js";
 import { SURFACE_INPUTS } from "./tangentFrame.js";
 
 export class TriplanarGradientBlock extends defineBlock({
@@ -20,11 +21,12 @@ export class TriplanarGradientBlock extends defineBlock({
     outputs: GRADIENT,
     settings: formatSettings(),
     runs: "fragment",
-    maths({ source, tiling, strength, sharpness, worldPosition, worldNormal }, format) {
+    maths({ source, tiling, strength, sharpness, worldPosition, worldNormal }, block, stage) {
         const normal = normalize(worldNormal);
         const planes = triplanar(normal, sharpness);
-        const texels = planes.map((plane) => source.sample(source.place(uvOn(plane, mul(worldPosition, tiling), source))));
-        const normals = texels.map((texel) => decodeNormal(texel, format));
+        const origin = originOf(block.worldPosition, stage);
+        const texels = planes.map((plane) => source.sample(coordinatesOn(plane, worldPosition, tiling, source, origin)));
+        const normals = texels.map((texel) => decodeNormal(texel, block));
         return { gradient: mul(projectedGradient(planes, normals, normal), strength) };
     },
 }) {}

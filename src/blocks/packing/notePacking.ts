@@ -1,5 +1,5 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
-import type { AbstractMesh } from "../../graph/babylon.js";
+import type { AbstractMesh } from "../../babylon/types.js";
 import { holdsIntegers } from "./packing.js";
 import { positionPackingOf } from "./positionPacking.js";
 import { uvPackingOf } from "./uvPacking.js";

@@ -1,6 +1,6 @@
 /** Packers such as gltfpack store positions and uvs as small integers, and leave nodes and textures to restore them. */
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
-import type { AbstractMesh } from "../../graph/babylon.js";
+import type { AbstractMesh } from "../../babylon/types.js";
 
 /** What was modelled is what is stored, times the scale, plus the offset. */
 export interface Packing {

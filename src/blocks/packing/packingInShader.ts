@@ -1,4 +1,4 @@
-import type { AbstractMesh } from "../../graph/babylon.js";
+import type { AbstractMesh } from "../../babylon/types.js";
 import type { Stage } from "../../graph/stage.js";
 import type { Vec } from "../../shader/maths.js";
 import { Node, type Range } from "../../shader/node.js";

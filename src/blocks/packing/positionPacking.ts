@@ -4,7 +4,7 @@ import type { Bone } from "@babylonjs/core/Bones/bone.pure.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
-import type { AbstractMesh, Mesh } from "../../graph/babylon.js";
+import type { AbstractMesh, Mesh } from "../../babylon/types.js";
 import { holdsIntegers, largestMagnitude, type Packing } from "./packing.js";
 
 const { PositionKind } = VertexBuffer;

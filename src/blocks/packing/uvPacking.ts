@@ -3,8 +3,8 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.pure.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
-import type { AbstractMesh, BaseTexture, Mesh } from "../../graph/babylon.js";
-import { hasWorn, loadedWith } from "./loaderTraces.js";
+import type { AbstractMesh, BaseTexture, Mesh } from "../../babylon/types.js";
+import { hasWorn, loadedWith } from "../../babylon/loaderTraces.js";
 import { holdsIntegers, largestMagnitude, type Packing } from "./packing.js";
 
 const { UVKind, PositionKind } = VertexBuffer;

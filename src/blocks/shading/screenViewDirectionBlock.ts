@@ -1,4 +1,4 @@
-import { SystemValue } from "../../graph/babylon.js";
+import { SystemValue } from "../../babylon/types.js";
 import { defineBlock } from "../../graph/defineBlock.js";
 import { direction } from "../../graph/fittingOutput.js";
 import { systemUniform } from "../../graph/meshValues.js";

@@ -3,6 +3,7 @@ import { add, cos, dot, type Float, mul, sin, sub, type Vec } from "../../shader
 
 /** For each wave: k·D (2), the phase now, the amplitude, Q·A·D (2), then ω and the phase at time 0. */
 export const WAVE_SIZE = 8;
+export const PHASE_AT_START = 7;
 export const PHASE_NOW = 2;
 
 /** The offset at a rest point. With no time given, the phases are those of the wave set's own clock. */

@@ -4,9 +4,10 @@ import { direction } from "../../graph/fittingOutput.js";
 import { float, optional, vec3 } from "../../graph/ports.js";
 import type { Setting } from "../../graph/settings.js";
 import { uniforms } from "../../graph/uniforms.js";
+import { liveOriginOf } from "../../graph/worldOrigin.js";
 import { followVertices } from "../../scene/followVertices.js";
 import { ANY } from "../../shader/primitives.js";
-import { gerstnerOffset, PHASE_NOW, WAVE_SIZE } from "./gerstner.js";
+import { gerstnerOffset, PHASE_AT_START, PHASE_NOW, WAVE_SIZE } from "./gerstner.js";
 import { type SavedWaveSet, WaveSet } from "./waveSet.js";
 
 const waves: Setting<WaveSet> = {
@@ -35,11 +36,12 @@ export class GerstnerWavesBlock extends defineBlock({
     },
     maths({ position: [x, , z], time }, block, stage) {
         const count = block.waves.waves.length;
+        const origin = liveOriginOf(block.position, stage.build.scene);
         const numbers = uniforms(
             stage,
             count * WAVE_SIZE,
-            (values) => block.waves.write(values, count),
-            (i) => (i % WAVE_SIZE === PHASE_NOW ? ANY : undefined),
+            (values) => block.waves.write(values, count, origin()),
+            (i) => ([PHASE_NOW, PHASE_AT_START].includes(i % WAVE_SIZE) ? ANY : undefined),
         );
         return { offset: gerstnerOffset(numbers, x, z, time) };
     },

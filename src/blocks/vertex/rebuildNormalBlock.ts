@@ -1,4 +1,4 @@
-import { type BuildState, Target } from "../../graph/babylon.js";
+import { type BuildState, Target } from "../../babylon/types.js";
 import { printOutputs } from "../../graph/declaredBlock.js";
 import { defineBlock } from "../../graph/defineBlock.js";
 import { Lifter } from "../../graph/derive/lifter.js";

@@ -3,7 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { compile, type Program } from "../../shader/cpu.js";
 import { jacobian } from "../../shader/derivative.js";
 import { add } from "../../shader/maths.js";
-import { gerstnerOffset, PHASE_NOW, WAVE_SIZE } from "./gerstner.js";
+import { gerstnerOffset, PHASE_AT_START, PHASE_NOW, WAVE_SIZE } from "./gerstner.js";
 import { angleOf, checkedWaves, drawWaves, GRAVITY, savedWaves, type Wave, wavenumberOf, type Wind } from "./waves.js";
 
 const TAU = 2 * Math.PI;
@@ -114,8 +114,8 @@ export class WaveSet {
         if (this.isRunning) this.seconds += (this.timeScale * engine.getDeltaTime()) / 1000;
     }
 
-    /** @internal Writes what `gerstnerOffset` takes. Time is folded into the phase here, in doubles, so it never loses precision. */
-    write(numbers: Float32Array | Float64Array, count: number = this.list.length): void {
+    /** @internal Writes what `gerstnerOffset` takes. Time and a floating origin are folded into the phase here, in doubles, so they never lose precision. */
+    write(numbers: Float32Array | Float64Array, count: number = this.list.length, origin?: Vector3): void {
         let loopiness = 0;
         for (const wave of this.list) loopiness += wavenumberOf(wave) * Math.abs(wave.amplitude);
         for (let i = 0; i < Math.min(count, this.list.length); i++) {
@@ -124,15 +124,16 @@ export class WaveSet {
             const angle = angleOf(wave.direction);
             const omega = wave.angularFrequency ?? Math.sqrt(GRAVITY * k);
             const sway = (wave.steepness ?? Math.min(1, 1 / loopiness)) * wave.amplitude;
+            const phase = ((wave.phase ?? 0) + (origin ? k * (origin.x * Math.cos(angle) + origin.z * Math.sin(angle)) : 0)) % TAU;
             const at = i * WAVE_SIZE;
             numbers[at] = k * Math.cos(angle);
             numbers[at + 1] = k * Math.sin(angle);
-            numbers[at + PHASE_NOW] = ((wave.phase ?? 0) - omega * this.seconds) % TAU;
+            numbers[at + PHASE_NOW] = (phase - omega * this.seconds) % TAU;
             numbers[at + 3] = wave.amplitude;
             numbers[at + 4] = sway * Math.cos(angle);
             numbers[at + 5] = sway * Math.sin(angle);
             numbers[at + 6] = omega;
-            numbers[at + 7] = wave.phase ?? 0;
+            numbers[at + PHASE_AT_START] = phase;
         }
     }
 

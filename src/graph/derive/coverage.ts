@@ -1,5 +1,5 @@
 /** How each block that has no formula is treated between the mesh and a position. */
-import { type Block, Target } from "../babylon.js";
+import { type Block, Target } from "../../babylon/types.js";
 import { isA } from "../links.js";
 
 /** Their values are read as they are: the posed mesh is the rest surface. */

@@ -3,7 +3,7 @@ import type { Color3, Color4 } from "@babylonjs/core/Maths/math.color.pure.js";
 import type { Vec } from "../../shader/maths.js";
 import { annotated, type Node, type Range } from "../../shader/node.js";
 import { ANY } from "../../shader/primitives.js";
-import { type InputBlock, type Port, SystemValue, widthOf } from "../babylon.js";
+import { type InputBlock, type Port, SystemValue, widthOf } from "../../babylon/types.js";
 import type { Build } from "../build.js";
 import { fromVertex, meshAttribute } from "../meshValues.js";
 import { restAttributeOf } from "../space.js";

@@ -3,7 +3,7 @@ import { repeat } from "../../shader/control.js";
 import { isVec, type Value, type Vec } from "../../shader/maths.js";
 import { componentSuffix, varies } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
-import { type Block, type Port, widthOf } from "../babylon.js";
+import { type Block, type Port, widthOf } from "../../babylon/types.js";
 import { DeclaredBlock } from "../declaredBlock.js";
 import { describe, feedOf, feedsOf, isA, ownersOf, upstream, writersOf } from "../links.js";
 import type { Stage } from "../stage.js";

@@ -19,7 +19,7 @@ import {
     xyz,
 } from "../../shader/maths.js";
 import { axesOf, cofactors, IDENTITY, multiply, volume } from "../../shader/matrix.js";
-import type { Port } from "../babylon.js";
+import type { Port } from "../../babylon/types.js";
 import { dependencies, isA } from "../links.js";
 import { defined, hasSkinnedNormals, isGltfMesh } from "../meshValues.js";
 import { matrixOf, transformsTo } from "../space.js";

@@ -3,7 +3,7 @@ import { stepped } from "../../shader/derivative.js";
 import { abs, max, mul, type Vec } from "../../shader/maths.js";
 import { components, Node } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
-import { type Block, type Port, widthOf } from "../babylon.js";
+import { type Block, type Port, widthOf } from "../../babylon/types.js";
 import type { Stage } from "../stage.js";
 
 /** A power of two adds exactly. This one suits features about a unit across, as Babylon's noises have. */

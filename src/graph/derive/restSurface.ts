@@ -20,7 +20,7 @@ import {
 } from "../../shader/maths.js";
 import type { Node } from "../../shader/node.js";
 import { screenGradients } from "../../shader/surface.js";
-import type { Block } from "../babylon.js";
+import type { Block } from "../../babylon/types.js";
 import { defined } from "../meshValues.js";
 import type { Stage } from "../stage.js";
 import { Given, givenValue, unwiredAttribute } from "./given.js";

@@ -1,4 +1,4 @@
-import type { Block, BuildState, NodeMaterial, Port } from "../babylon.js";
+import type { Block, BuildState, NodeMaterial, Port } from "../../babylon/types.js";
 import { buildInVertexShaderToo, replaceNextCode } from "../../babylon/nodeMaterial.js";
 import { DeclaredBlock, printOutputs, reportingFaults } from "../declaredBlock.js";
 import { isA, upstream, writersOf } from "../links.js";

@@ -25,6 +25,8 @@ export function environment(build: Build): SceneFeature {
             defines.USEIRRADIANCEMAP = !!defines.SURFACE_IRRADIANCE_MAP;
             defines.USE_IRRADIANCE_DOMINANT_DIRECTION = defines.SURFACE_IRRADIANCE_MAP === "DIRECTED";
             if (defines.USEIRRADIANCEMAP) defines.USESPHERICALFROMREFLECTIONMAP = defines.USESPHERICALINVERTEX = false;
+            // The block's call names this define without the number that the block gives it.
+            if (defines.USEIRRADIANCEMAP) defines.REFLECTIONMAP_3D = !!texture()?.isCube;
             // As PBRMaterial does, since filtering as it draws needs the pixel's own direction.
             if (defines.REALTIME_FILTERING) defines.USESPHERICALINVERTEX = false;
         },

@@ -1,1 +1,0 @@
-export * from "../babylon/types.js";

@@ -1,0 +1,71 @@
+import * as B from "@babylonjs/core";
+import { expect } from "chai";
+import { CREATE_ENGINE, failOnErrors, takeErrors } from "../harness/backends.js";
+import { KINDS } from "./kinds.js";
+import { shoot } from "./stage.js";
+
+const VISIBLE = 12;
+const MOST_WRONG = 0.005;
+const LEAST_CHANGED = 0.05;
+
+const changes = (a, b) => a.differences(b).map((difference) => difference > VISIBLE);
+const shareOf = (marked, covered) => marked.filter((is, i) => is && covered[i]).length / covered.filter(Boolean).length;
+
+/** Compares ours with stock for one suite, on an engine of its own that keeps its shaders from one scene to the next. */
+export class FeatureJudge {
+    pictures = new Map();
+
+    constructor(backend, createEngine = CREATE_ENGINE[backend]) {
+        const judge = Object.assign(this, { backend });
+        before(async () => {
+            this.engine = await createEngine();
+            B.Effect.PersistentMode = true;
+        });
+        beforeEach(() => void takeErrors());
+        // No scene is ready while the engine holds a shader that failed.
+        afterEach(function () {
+            if (this.currentTest.state === "failed") judge.engine.releaseEffects();
+        });
+        after(() => {
+            B.Effect.PersistentMode = false;
+            this.engine.dispose();
+        });
+    }
+
+    async remembered(key, kind, features, side) {
+        if (!this.pictures.has(key)) this.pictures.set(key, await shoot(this.engine, KINDS[kind], features, side));
+        return this.pictures.get(key);
+    }
+
+    /** Draws ours beside stock, and gives stock's picture and the pixels that the subject or its effects cover. */
+    async expectAsStock(features, kind) {
+        const title = features.map(({ name }) => name).join(", ");
+        const hidden = await this.remembered(title, kind, features, "hidden");
+        const stock = await shoot(this.engine, KINDS[kind], features, "stock");
+        const ours = await shoot(this.engine, KINDS[kind], features, "ours");
+        failOnErrors();
+        const [byStock, byOurs] = [stock, ours].map((picture) => picture.differences(hidden));
+        const covered = byStock.map((difference, i) => Math.max(difference, byOurs[i]) > 1);
+        const wrong = shareOf(changes(ours, stock), covered);
+        await stock.beside(ours).keep(`${wrong < MOST_WRONG ? "" : "wrong "}${kind} ${this.backend} ${title}`.slice(0, 200));
+        expect(covered.filter(Boolean).length, "pixels covered").to.be.above(200);
+        expect(wrong, "the share that differs from stock").to.be.below(MOST_WRONG);
+        return { stock, covered };
+    }
+
+    /** Declares the test of one row: ours is as stock, and the feature shows. */
+    test(feature, kind) {
+        const run = async () => {
+            const { stock, covered } = await this.expectAsStock([feature], kind);
+            const [bare, empty] = [await this.remembered(`bare ${kind}`, kind, [], "stock"), await this.remembered("empty", kind, [], "hidden")];
+            const control = Object.keys(feature.control).length ? await shoot(this.engine, KINDS[kind], [feature.control], "stock") : bare;
+            // A feature may change the subject by hiding some of it.
+            const everCovered = changes(bare, empty).map((is, i) => is || covered[i]);
+            expect(shareOf(changes(stock, control), everCovered), "the share that the feature changes").to.be.at.least(LEAST_CHANGED);
+        };
+        const isPossible = () => feature.needs(this.engine);
+        it(`${feature.name}: ${kind}`, function () {
+            return isPossible() ? run() : this.skip();
+        });
+    }
+}
