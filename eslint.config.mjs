@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 /** Imports point up this list, never down. */
-const LAYERS = ["shader", "geometry", "babylon", "graph", "scene", "blocks", "materials", "gltf", "editor"];
+const LAYERS = ["shader", "geometry", "babylon", "options", "graph", "scene", "blocks", "materials", "gltf", "editor"];
 
 const INSIDES = "Babylon's private members, patches and shader text belong in src/babylon, behind a checked function.";
 

@@ -1,4 +1,5 @@
-/** Questions that Babylon asks of a material, which a node material cannot be told the answers to. Each gives a function that undoes it. */
+/** Questions that Babylon asks of a material, which a node material cannot be told the answers to. Most give a function that undoes them. */
+import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
 import { isInFrame } from "./frames.js";
@@ -9,6 +10,11 @@ type Undo = () => void;
 
 export function blendAlsoWhere(material: NodeMaterial, test: (mesh: AbstractMesh) => boolean): Undo {
     return wrap(material, "needAlphaBlendingForMesh", (needs, mesh: AbstractMesh) => needs(mesh) || test(mesh));
+}
+
+/** A glow layer takes a material that has no emissive colour as solid, whatever its alpha. */
+export function letGlowThrough(material: NodeMaterial): void {
+    (material as { emissiveColor?: Color3 }).emissiveColor ??= Color3.Black();
 }
 
 /** Has the scene draw a mirror or a probe before the material that reflects it. */

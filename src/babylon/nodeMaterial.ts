@@ -1,6 +1,5 @@
 /** What a block needs of a node material's build, beyond what Babylon offers to blocks. */
-import { ShaderStore } from "@babylonjs/core/Engines/shaderStore.js";
-import { babylonChanged, findText, privateMember, replaceText, setPrivateMember } from "./checked.js";
+import { babylonChanged, privateMember, replaceText, setPrivateMember } from "./checked.js";
 import type { Block, BuildState, NodeMaterial, Port } from "./types.js";
 
 export const vertexStateOf = (material: NodeMaterial): BuildState => privateMember(material, "_vertexCompilationState");
@@ -31,13 +30,6 @@ export function declareFirst(state: BuildState, text: string): void {
 export function declareUniform(state: BuildState, name: string, text: string): void {
     state.uniforms.push(name);
     setPrivateMember(state, "_uniformDeclaration", privateMember<string>(state, "_uniformDeclaration") + text);
-}
-
-/** The functions of Babylon's own normal mapping, without the varyings that come with them. */
-export function declareBumpFunctions(state: BuildState): void {
-    const [include, search] = ["bumpFragmentMainFunctions", /varying (mat3 vTBN|vTBN\d: vec3f);/g];
-    findText(ShaderStore.GetIncludesShadersStore(state.shaderLanguage)[include] ?? "", search, "the tangent frame's varyings");
-    state._emitFunctionFromInclude(include, "", { replaceStrings: [{ search, replace: "" }] });
 }
 
 /** Babylon builds a loop's body only in the shader whose output first led to it. */

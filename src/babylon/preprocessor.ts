@@ -83,7 +83,7 @@ function define(text: string, macros: Macros): void {
     macros.set(name, value);
 }
 
-/** The code with no includes, conditionals or comments. */
+/** The code with no includes, conditionals or comments, and with numbers for the lengths of arrays. */
 export function preprocessed(code: string, material: NodeMaterial, defines: Defines): string {
     const engine = material.getScene().getEngine();
     const macros: Macros = new Map([[engine.shaderPlatformName, ""]]);
@@ -95,5 +95,6 @@ export function preprocessed(code: string, material: NodeMaterial, defines: Defi
     };
     for (const [name, isDefined] of Object.entries(ofEngine)) if (isDefined) define(name, macros);
     const counts = { maxSimultaneousLights: material.maxSimultaneousLights, maxSimultaneousMorphTargets: defines.NUM_MORPH_INFLUENCERS };
-    return withoutConditionals(withIncludes(code, material, counts).replace(COMMENT, ""), macros);
+    const kept = withoutConditionals(withIncludes(code, material, counts).replace(COMMENT, ""), macros);
+    return kept.replace(/(?<=\[)[A-Za-z_]\w*(?=\])/g, (length) => macros.get(length) || length);
 }

@@ -38,7 +38,7 @@ export function declaredAs(keyword: "attribute" | "varying" | "uniform", code: s
             text,
             name: groups!.name,
             type: groups!.type,
-            length: Number(groups!.length ?? 0),
+            length: Number(groups!.length ?? /^array<.*, *(\d+)>/.exec(groups!.type)?.[1] ?? 0),
         })),
     );
 }

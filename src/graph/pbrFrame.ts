@@ -1,7 +1,7 @@
 import type { Vec } from "../shader/maths.js";
 import { Node } from "../shader/node.js";
 import type { Printer } from "../shader/printer.js";
-import { declareBumpFunctions } from "../babylon/nodeMaterial.js";
+import { declareBumpFunctions } from "../babylon/bumpFunctions.js";
 import type { Block } from "../babylon/types.js";
 import { blocksOf, feedOf, isA, upstream } from "./links.js";
 import type { Stage } from "./stage.js";

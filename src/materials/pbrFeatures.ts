@@ -1,7 +1,7 @@
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { activePluginsOf } from "../babylon/plugins.js";
-import { pristineLike, unknownProperties } from "./unknownProperties.js";
+import { newMaterialLike, unknownProperties } from "./unknownProperties.js";
 
 /** What a PBRMaterial can have that the common graph cannot, by the name that `drop` takes. */
 // prettier-ignore
@@ -32,6 +32,7 @@ const LOST = {
     legacyAnisotropy: (m) => m.anisotropy.isEnabled && m.anisotropy.legacy,
     anisotropyTextureLevel: (m) => m.anisotropy.isEnabled && (m.anisotropy.texture?.level ?? 1) !== 1,
     reflectivityTexture: (m) => m.isMetallicWorkflow() && m.reflectivityTexture && !m.metallicTexture,
+    debugMode: (m) => m.debugMode,
     textureRepetitionMode: (m) => m.textureRepetitionMode,
     environmentBRDFTexture: (m) => m.environmentBRDFTexture !== m.getScene().environmentBRDFTexture,
     customShaderNameResolve: (m) => (m as { customShaderNameResolve: unknown }).customShaderNameResolve,
@@ -52,7 +53,8 @@ export interface Losses {
 
 export function lossesOf(material: PBRMaterial): Losses {
     const plugins = activePluginsOf(material).filter(({ name }) => !KNOWN_PLUGINS.includes(name));
-    const isOnEveryMaterial = (name: string): boolean => !!pristineLike(material).pluginManager?.getPlugin(name);
+    const pristine = plugins.length ? newMaterialLike(material) : undefined;
+    const isOnEveryMaterial = (name: string): boolean => !!pristine?.pluginManager?.getPlugin(name);
     const names = plugins.map(({ name }) => name);
     const holdsPlugin = (property: string): boolean => (plugins as unknown[]).includes(material[property as keyof PBRMaterial]);
     return {

@@ -58,13 +58,10 @@ export const PBR_SETTINGS = [
     "useHorizonOcclusion",
     "unlit",
     "forceNormalForward",
-    "debugMode",
-    "debugLimit",
-    "debugFactor",
 ] as const;
 
 type MatchSetting = "fades" | "heightCorrelatedVisibility" | "legacyEnergyConservation" | "openPbrDielectrics" | "openPbrConductors";
-type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lightFalloff" | "baseDiffuseModel";
+type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lightFalloff" | "baseDiffuseModel" | `debug${"Mode" | "Limit" | "Factor"}`;
 
 /** The places in the common PBR graph that can be changed. Several sets of sockets apply in order. */
 export interface Sockets {

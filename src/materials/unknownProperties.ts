@@ -46,16 +46,12 @@ type Properties = Record<string, unknown>;
 const pristines = new WeakMap<Scene, PBRMaterial>();
 
 /** A new material of Babylon's own class, which says what each default is. It is disposed of, so the scene does not hold it. */
-export function pristineLike(material: PBRMaterial): PBRMaterial {
-    const scene = material.getScene();
-    if (!pristines.has(scene)) {
-        let prototype = Object.getPrototypeOf(material) as PBRMaterial;
-        while ((Object.getPrototypeOf(prototype) as PBRMaterial).getClassName() === "PBRMaterial") prototype = Object.getPrototypeOf(prototype) as PBRMaterial;
-        const pristine = new (prototype.constructor as typeof PBRMaterial)("defaults", scene);
-        pristine.dispose();
-        pristines.set(scene, pristine);
-    }
-    return pristines.get(scene)!;
+export function newMaterialLike(material: PBRMaterial): PBRMaterial {
+    let prototype = Object.getPrototypeOf(material) as PBRMaterial;
+    while ((Object.getPrototypeOf(prototype) as PBRMaterial).getClassName() === "PBRMaterial") prototype = Object.getPrototypeOf(prototype) as PBRMaterial;
+    const pristine = new (prototype.constructor as typeof PBRMaterial)("defaults", material.getScene());
+    pristine.dispose();
+    return pristine;
 }
 
 /** Public fields, and accessors that can be set. */
@@ -82,7 +78,8 @@ function unknownIn(object: object, usual: object, known: Set<string>): string[] 
 
 /** Those that are not at their defaults, such as "bentNormalTexture" or "clearCoat.darkening". */
 export function unknownProperties(material: PBRMaterial): string[] {
-    const pristine = pristineLike(material);
+    const pristine = pristines.get(material.getScene()) ?? newMaterialLike(material);
+    pristines.set(material.getScene(), pristine);
     const inUse = (["brdf", "clearCoat", "anisotropy"] as const).filter((plugin) => plugin === "brdf" || material[plugin].isEnabled);
     return [
         ...unknownIn(material, pristine, KNOWN_OF_MATERIAL),

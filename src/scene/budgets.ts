@@ -20,6 +20,8 @@ const STAGES = ["vertex", "fragment"] as const;
 const BUILT_IN_VARYINGS = 1;
 /** Only a shader with more attributes than this can run out of them, or of vertex buffers. */
 const FEW_ATTRIBUTES = 8;
+/** What the null engine and Babylon Native state, in place of a true count of uniform vectors. */
+const UNKNOWN_VECTORS = 16;
 const STOCK_ORDER = [/^position$/, /^normal$/, /^tangent$/, /^uv\d?$/, /^color$/, /^matrices/, /^world\d/, /^previousWorld/, /^/];
 
 const namesOf = (declared: readonly Declared[]): string[] => [...new Set(declared.map(({ name }) => name))];
@@ -45,15 +47,17 @@ function checkStage(code: string, stage: (typeof STAGES)[number], material: Node
         stage === "vertex" ? caps.maxVertexTextureImageUnits : caps.maxTexturesImageUnits,
         (engine as WebGPUEngine).currentLimits?.maxSamplersPerShaderStage ?? Infinity,
     );
-    const mostVectors = stage === "vertex" ? caps.maxVertexUniformVectors : caps.maxFragmentUniformVectors;
-    const vectors = vectorsOf(used.filter((uniform) => !isTexture(uniform)));
+    const statedVectors = stage === "vertex" ? caps.maxVertexUniformVectors : caps.maxFragmentUniformVectors;
+    const mostVectors = statedVectors > UNKNOWN_VECTORS ? statedVectors : Infinity;
+    // Where bones do not fit, Babylon skins on the CPU.
+    const vectors = vectorsOf(used.filter((uniform) => !isTexture(uniform) && !uniform.name.endsWith("Bones")));
     return (
         overLimit(
             textures.length,
             mostTextures,
             `samplers in its ${stage} shader (${textures.join(", ")})`,
             "Pack maps together, put layers in texture arrays, or give the mesh fewer shadows.",
-        ) ?? overLimit(vectors, mostVectors, `uniform vectors in its ${stage} shader`, "Use fewer curve points, waves or lights, or keep bones in a texture.")
+        ) ?? overLimit(vectors, mostVectors, `uniform vectors in its ${stage} shader`, "Use fewer curve points, waves or lights.")
     );
 }
 

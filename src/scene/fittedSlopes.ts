@@ -1,6 +1,5 @@
 /** Hands a vertex shader the fitted slopes that it reads, for each geometry that it draws. */
 import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
-import { declareUniform } from "../babylon/nodeMaterial.js";
 import { type AbstractMesh, type Geometry, isWebGL1 } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
 import { Given } from "../graph/derive/given.js";
@@ -50,10 +49,11 @@ function declareSlopes(build: Build): string {
             ? `uniform ${LAYOUT}: vec4f;\nvar ${SAMPLER}: texture_2d<f32>;\n`
             : `uniform vec4 ${LAYOUT};\nuniform highp sampler2D ${SAMPLER};\n`;
     const needsNumbers = isWebGL1(scene.getEngine());
-    declareUniform(vertex, LAYOUT, `#ifdef SURFACE_VERTEX_SHADER\n${declarations}${needsNumbers ? `attribute float ${VERTEX_NUMBER};\n` : ""}#endif\n`);
+    // Babylon would copy a uniform's declaration to the fragment shader, where WebGPU cannot filter this texture.
+    vertex._emitFunction(SAMPLER, `${declarations}${needsNumbers ? `attribute float ${VERTEX_NUMBER};\n` : ""}`, "");
+    vertex.uniforms.push(LAYOUT);
     vertex.samplers.push(SAMPLER);
     if (needsNumbers) vertex.attributes.push(VERTEX_NUMBER);
-    build.onCode(() => (vertex.compilationString = `#define SURFACE_VERTEX_SHADER\n${vertex.compilationString}`));
     build.onReadyCheck((mesh) => (provideSlopes(build, mesh), true));
     build.onBindMesh((effect, { geometry, morphTargetManager }) => {
         const { texture, texelsPerVertex, verticesPerRow, rows } = textureFor(geometry!, build, morphTargetManager);

@@ -1,5 +1,6 @@
 import type { GPUPicker } from "@babylonjs/core/Collisions/gpuPicker.js";
 import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.pure.js";
+import type { VolumetricLightScatteringPostProcess } from "@babylonjs/core/PostProcesses/volumetricLightScatteringPostProcess.js";
 import { clearPassMaterial, materialOf, subMaterialsOf } from "../babylon/meshes.js";
 import { isBuilt } from "../babylon/nodeMaterial.js";
 import { depthRenderersOf, passIdOf } from "../babylon/renderers.js";
@@ -8,7 +9,7 @@ import type { Build } from "../graph/build.js";
 import { provideSlopes } from "./fittedSlopes.js";
 import { GrownBounds } from "./grownBounds.js";
 import { OffsetBounds } from "./offsetBounds.js";
-import { depthPass, layerPass, type Pass, PICKING_PASS, shadowPass } from "./passes.js";
+import { depthPass, layerPass, lightShaftsPass, type Pass, PICKING_PASS, shadowPass } from "./passes.js";
 import { SubMeshPasses } from "./subMeshPasses.js";
 
 /** How a material differs from what Babylon's own passes would draw. Each takes in those before it. */
@@ -142,6 +143,9 @@ export class MeshTracker {
             this.substitutable.push(id);
         };
         for (const renderer of depthRenderersOf(this.scene)) addPass(renderer.getDepthMap().renderPassId, () => depthPass(renderer));
+        for (const shafts of this.scene.postProcesses as VolumetricLightScatteringPostProcess[]) {
+            if (shafts.getClassName() === "VolumetricLightScatteringPostProcess") addPass(shafts.getPass().renderPassId, () => lightShaftsPass(shafts));
+        }
         for (const layer of this.scene.effectLayers ?? []) {
             if (/^(Glow|Highlight)Layer$/.test(layer.getEffectName())) addPass(layer.mainTexture.renderPassId, () => layerPass(layer));
         }

@@ -2,6 +2,7 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { GlowLayer } from "@babylonjs/core/Layers/glowLayer.pure.js";
 import type { EffectLayer } from "@babylonjs/core/Layers/effectLayer.js";
+import type { VolumetricLightScatteringPostProcess } from "@babylonjs/core/PostProcesses/volumetricLightScatteringPostProcess.js";
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.pure.js";
 import { chosenGlowOf, depthEncodingOf, drawsWithOwnMaterial, thinLayerOf } from "../babylon/renderers.js";
 import type { AbstractMesh, BaseTexture, Defines } from "../babylon/types.js";
@@ -27,10 +28,10 @@ export interface Pass {
 }
 
 /** The graph's own alpha, before the material's, the mesh's and what highlights add. */
-function opacityOf(code: AddedCode): Float {
+function opacityOf(code: AddedCode, blendsOnThisMesh: boolean = false): Float {
     const { pbr, isBlended } = shadingOf(code.build);
     if (!pbr) return code.color[3];
-    return isBlended && pbr.opacity.isConnected ? variableOf(pbr.opacity)[0] : 1;
+    return (isBlended || blendsOnThisMesh) && pbr.opacity.isConnected ? variableOf(pbr.opacity)[0] : 1;
 }
 
 /** Babylon's own shadow includes do the depth metric and its encodings. */
@@ -129,7 +130,7 @@ export function layerPass(layer: EffectLayer): Pass {
                 effect.setFloat2("surfaceGlowScales", layer.getEffectIntensity(mesh), material.alpha);
                 // The layer leaves this to a material that draws itself.
                 const isBlended = material.needAlphaBlendingForMesh(mesh);
-                scene.getEngine().setAlphaMode(isBlended ? material.alphaMode : Constants.ALPHA_DISABLE, true);
+                scene.getEngine().setAlphaMode(isBlended ? material.alphaMode : Constants.ALPHA_DISABLE, !isBlended);
             });
             const emission = code.defines[GLOWING] && shadingOf(code.build).emission;
             const ofLayer = (): Vec => {
@@ -137,7 +138,7 @@ export function layerPass(layer: EffectLayer): Pass {
                 return code.defines.SURFACE_LAYER_TEXTURE ? mul(color, chosenTexel(code, chosen)) : color;
             };
             const color = emission ? [...xyz(variableOf(emission)), materialAlpha] : ofLayer();
-            code.newColor = [...mul(xyz(color), intensity), isGlow ? mul(color[3], opacityOf(code), intensity) : color[3]];
+            code.newColor = [...mul(xyz(color), intensity), isGlow ? mul(color[3], opacityOf(code, !!code.defines.SURFACE_BLENDED), intensity) : color[3]];
         },
     };
 }
@@ -150,3 +151,10 @@ export const PICKING_PASS: Pass = {
         code.newColor = [...div(mod(floor(mul(id, [2 ** -16, 2 ** -8, 1])), 256), 255), 1];
     },
 };
+
+/** Light shafts are drawn from a picture in which all but the light's own mesh is black. */
+export const lightShaftsPass = (shafts: VolumetricLightScatteringPostProcess): Pass => ({
+    name: "SHAFTS",
+    leavesAlone: (mesh) => mesh === shafts.mesh,
+    write: (code) => void (code.newColor = [0, 0, 0, 1]),
+});

@@ -48,7 +48,11 @@ export function difference(moved: Float, rest: Float): Float {
     while (moved !== rest) {
         const [a, b] = (moved as Node).args;
         const isFirst = holders.has(a);
-        others.push(argsOf(moved, PRIMITIVES.sub) ? neg(b) : isFirst ? b : a);
+        const term = argsOf(moved, PRIMITIVES.sub) ? neg(b) : isFirst ? b : a;
+        // Such as a floating origin, which is added and later taken away.
+        const opposite = others.indexOf(neg(term));
+        if (opposite < 0) others.push(term);
+        else others.splice(opposite, 1);
         moved = isFirst ? a : b;
     }
     return others.reduce((total, term) => add(total, term), 0);

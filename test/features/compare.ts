@@ -15,25 +15,32 @@ const shareOf = (marked, covered) => marked.filter((is, i) => is && covered[i]).
 export class FeatureJudge {
     pictures = new Map();
 
-    constructor(backend, createEngine = CREATE_ENGINE[backend]) {
-        const judge = Object.assign(this, { backend });
-        before(async () => {
-            this.engine = await createEngine();
+    /** With `hasRoomyReference`, stock draws on a WebGPU device with the highest limits, since it would not fit in the default ones. */
+    constructor(backend, { engineOptions, hasRoomyReference } = {}) {
+        this.backend = backend;
+        const start = async () => {
+            this.engine = await CREATE_ENGINE[backend](engineOptions);
+            this.reference = hasRoomyReference && backend === "WebGPU" ? await CREATE_ENGINE.WebGPU({ setMaximumLimits: true }) : this.engine;
             B.Effect.PersistentMode = true;
-        });
-        beforeEach(() => void takeErrors());
-        // No scene is ready while the engine holds a shader that failed.
-        afterEach(function () {
-            if (this.currentTest.state === "failed") judge.engine.releaseEffects();
-        });
-        after(() => {
+        };
+        const stop = () => {
             B.Effect.PersistentMode = false;
-            this.engine.dispose();
+            new Set([this.engine, this.reference]).forEach((engine) => engine.dispose());
+        };
+        before(start);
+        after(stop);
+        beforeEach(() => void takeErrors());
+        // A shader or a pipeline that failed would spoil each later scene that shares it.
+        afterEach(async function () {
+            if (this.currentTest.state === "failed") {
+                stop();
+                await start();
+            }
         });
     }
 
     async remembered(key, kind, features, side) {
-        if (!this.pictures.has(key)) this.pictures.set(key, await shoot(this.engine, KINDS[kind], features, side));
+        if (!this.pictures.has(key)) this.pictures.set(key, await shoot(this.reference, KINDS[kind], features, side));
         return this.pictures.get(key);
     }
 
@@ -41,7 +48,8 @@ export class FeatureJudge {
     async expectAsStock(features, kind) {
         const title = features.map(({ name }) => name).join(", ");
         const hidden = await this.remembered(title, kind, features, "hidden");
-        const stock = await shoot(this.engine, KINDS[kind], features, "stock");
+        const stock = await shoot(this.reference, KINDS[kind], features, "stock");
+        expect(takeErrors().join().slice(0, 400), "errors with stock alone").to.equal("");
         const ours = await shoot(this.engine, KINDS[kind], features, "ours");
         failOnErrors();
         const [byStock, byOurs] = [stock, ours].map((picture) => picture.differences(hidden));
@@ -58,7 +66,7 @@ export class FeatureJudge {
         const run = async () => {
             const { stock, covered } = await this.expectAsStock([feature], kind);
             const [bare, empty] = [await this.remembered(`bare ${kind}`, kind, [], "stock"), await this.remembered("empty", kind, [], "hidden")];
-            const control = Object.keys(feature.control).length ? await shoot(this.engine, KINDS[kind], [feature.control], "stock") : bare;
+            const control = Object.keys(feature.control).length ? await shoot(this.reference, KINDS[kind], [feature.control], "stock") : bare;
             // A feature may change the subject by hiding some of it.
             const everCovered = changes(bare, empty).map((is, i) => is || covered[i]);
             expect(shareOf(changes(stock, control), everCovered), "the share that the feature changes").to.be.at.least(LEAST_CHANGED);

@@ -5,7 +5,7 @@ import * as S from "../../src/index.js";
 import { BACKENDS, CREATE_ENGINE, onBackends } from "../harness/backends.js";
 import { byteTexture, reloaded } from "../harness/graphs.js";
 import { worst } from "../harness/numbers.js";
-import { sun } from "../harness/pbr.js";
+import { environment, sun } from "../harness/pbr.js";
 import { savableTexture } from "../harness/readyMade.js";
 import { built, render } from "../harness/render.js";
 import { FeatureJudge } from "./compare.js";
@@ -50,9 +50,6 @@ const KEPT = featuresOf({
     "the environment's level": holding((m, s) => set(s.scene.environmentTexture, { level: 3 })),
     "no energy conservation": holding((m) => set(m.brdf, { useEnergyConservation: false }), (m) => set(m, METAL)),
     "uncorrelated visibility": holding((m) => set(m.brdf, { useSmithVisibilityHeightCorrelated: false }), (m) => set(m, METAL)),
-    "the newer energy conservation": holding((m) => set(m.brdf, { useLegacySpecularEnergyConservation: false }), (m) => set(m, { metallic: 0.5, indexOfRefraction: 4 })),
-    "OpenPBR's specular models": holding((m) => set(m.brdf, { dielectricSpecularModel: 1, conductorSpecularModel: 1, useLegacySpecularEnergyConservation: false, useSphericalHarmonics: false }), (m) => set(m, { metallic: 0.5, indexOfRefraction: 4 })),
-    "a debug view": holding((m) => set(m, { debugMode: 20 })),
     "points of a size": { ...holding((m) => set(m, { pointSize: 4 }), (m, s) => [set(m, { pointsCloud: true }), set(s, { hasTangents: true })]), needs: (engine) => !engine.isWebGPU },
     "no lighting": holding((m) => set(m, { unlit: true })),
 });
@@ -101,6 +98,7 @@ onBackends("What a conversion would lose", (test) => {
     const sourceIn = (scene) => set(new B.PBRMaterial("source", scene), { metallic: 0, roughness: 1 });
     const REFUSED = {
         Tint: (m) => new Tint(m),
+        debugMode: (m) => set(m, { debugMode: 20 }),
         textureRepetitionMode: (m) => set(m, { textureRepetitionMode: 1 }),
         reflectivityTexture: (m) => set(m, { reflectivityTexture: bands(m.getScene()) }),
         environmentBRDFTexture: (m) => set(m, { environmentBRDFTexture: bands(m.getScene()) }),
@@ -114,6 +112,28 @@ onBackends("What a conversion would lose", (test) => {
             expect(S.lostFeatures(source)).to.deep.equal([name]);
             expect(() => S.toNodeMaterial(source)).to.throw(`would lose: ${name}.`);
             await built(S.toNodeMaterial(source, [], { drop: [name] }));
+        });
+    }
+
+    const FAINT = {
+        useLegacySpecularEnergyConservation: [false, {}],
+        dielectricSpecularModel: [1, { useLegacySpecularEnergyConservation: false }],
+        conductorSpecularModel: [1, { useLegacySpecularEnergyConservation: false }],
+        mixIblRadianceWithIrradiance: [false, {}],
+    };
+    for (const [name, [value, others]] of Object.entries(FAINT)) {
+        test(`brdf.${name} is kept, however little it shows`, async (scene) => {
+            sun(scene);
+            environment(scene);
+            const source = set(sourceIn(scene), { metallic: 0.5, roughness: 0.6, indexOfRefraction: 3, albedoColor: new B.Color3(0.8, 0.3, 0.1) });
+            const ball = set(B.MeshBuilder.CreateSphere("ball", { diameter: 3 }, scene), { material: source });
+            set(source.brdf, others);
+            const before = await render(scene, 32);
+            source.brdf[name] = value;
+            source.markDirty(true);
+            const expected = await render(scene, 32);
+            ball.material = await built(S.toNodeMaterial(source));
+            expect(worst((await render(scene, 32)).differences(expected))).to.be.at.most(Math.max(0.01, 0.1 * worst(before.differences(expected))));
         });
     }
 
@@ -148,6 +168,18 @@ onBackends("What a conversion would lose", (test) => {
         }
     });
 
+    test("a plugin that every new material has is named, and only warned of", (scene) => {
+        S.lostFeatures(sourceIn(scene));
+        B.RegisterMaterialPlugin("Tint", (material) => (material instanceof B.PBRMaterial ? (material.tint = new Tint(material)) : null));
+        try {
+            const source = sourceIn(scene);
+            expect(S.lostFeatures(source)).to.deep.equal(["Tint"]);
+            expect(warningsOf(() => S.toNodeMaterial(source)).join()).to.include("leaves out: Tint.");
+        } finally {
+            B.UnregisterMaterialPlugin("Tint");
+        }
+    });
+
     test("another class of material is named whole", (scene) => {
         const other = new B.OpenPBRMaterial("open", scene);
         expect(S.lostFeatures(other)).to.deep.equal(["OpenPBRMaterial"]);
@@ -156,7 +188,7 @@ onBackends("What a conversion would lose", (test) => {
 
     test("its options are checked, and a socket's settings add to the source's", async (scene) => {
         const source = set(sourceIn(scene), { directIntensity: 3 });
-        expect(() => S.toNodeMaterial(source, [], { dorp: true })).to.throw('Did you mean "drop"?');
+        expect(() => S.toNodeMaterial(source, [], { drops: true })).to.throw('Did you mean "drop"?');
         const material = await built(S.toNodeMaterial(source, { options: { pbr: { specularIntensity: 2 } } }));
         expect(material.getBlockByName("PBR")).to.include({ directIntensity: 3, specularIntensity: 2 });
     });

@@ -4,13 +4,13 @@ const CANDIDATES = 12;
 
 /**
  * Rows in which every compatible pair of levels of two factors meets at least once, found greedily.
+ * `isAllowed` takes some levels. Any `firstRows` are kept, less the levels that it does not allow.
  * A factor is { levels, isOptional }; an optional one is left out of a row where it would add no new pair.
  */
-export function coveringArray(factors, areCompatible) {
+export function coveringArray(factors, isAllowed, firstRows = []) {
     const random = seeded(1);
     const all = factors.flatMap(({ levels }, factor) => levels.map((level) => ({ level, factor })));
-    const fits = all.map((a) => all.map((b) => a.factor !== b.factor && areCompatible(a.level, b.level) && areCompatible(b.level, a.level)));
-    const open = fits.map((row) => [...row]);
+    const open = all.map((a) => all.map((b) => a.factor !== b.factor && isAllowed([a.level, b.level])));
     const gainOf = (one, row) => row.filter((other) => open[one][other]).length;
     const shuffled = (list) =>
         list
@@ -22,7 +22,7 @@ export function coveringArray(factors, areCompatible) {
         const row = [...pair];
         const order = shuffled(range(factors.length)).sort((a, b) => Number(!!factors[a].isOptional) - Number(!!factors[b].isOptional));
         for (const factor of order.filter((one) => !pair.some((chosen) => all[chosen].factor === one))) {
-            const choices = shuffled(range(all.length).filter((one) => all[one].factor === factor && row.every((other) => fits[one][other])));
+            const choices = shuffled(range(all.length).filter((one) => all[one].factor === factor && isAllowed([...row, one].map((i) => all[i].level))));
             const [best] = choices.sort((a, b) => gainOf(b, row) - gainOf(a, row));
             if (best === undefined && !factors[factor].isOptional) return undefined;
             if (best !== undefined && (!factors[factor].isOptional || gainOf(best, row))) row.push(best);
@@ -31,6 +31,14 @@ export function coveringArray(factors, areCompatible) {
     }
 
     const rows = [];
+    function keep(row) {
+        for (const a of row) for (const b of row) open[a][b] = false;
+        rows.push(row.sort((a, b) => a - b).map((one) => all[one].level));
+    }
+    for (const levels of firstRows) {
+        const allowed = levels.reduce((kept, level) => (isAllowed([...kept, level]) ? [...kept, level] : kept), []);
+        keep(allowed.map((level) => all.findIndex((one) => one.level === level)));
+    }
     const openCount = (one) => open[one].filter(Boolean).length;
     for (;;) {
         const busiest = (among) => among.reduce((a, b) => (openCount(b) > openCount(a) ? b : a));
@@ -42,8 +50,7 @@ export function coveringArray(factors, areCompatible) {
             .flatMap(() => [grow([first, second])].filter(Boolean))
             .sort((a, b) => scoreOf(b) - scoreOf(a));
         // No kind of material or back end has both.
-        if (!row) open[first][second] = open[second][first] = false;
-        for (const a of row ?? []) for (const b of row) open[a][b] = false;
-        if (row) rows.push(row.sort((a, b) => a - b).map((one) => all[one].level));
+        if (row) keep(row);
+        else open[first][second] = open[second][first] = false;
     }
 }

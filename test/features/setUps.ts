@@ -38,7 +38,7 @@ export function irradianceMap({ scene }) {
 export function shadows(s, settings = {}, light = s.sun, Generator = B.ShadowGenerator) {
     const generator = set(new Generator(256, light), { bias: 0.02 }, settings);
     for (const mesh of [s.post, ...s.meshes]) generator.addShadowCaster(mesh, false);
-    for (const mesh of [s.floor, ...s.meshes]) if (!mesh.isAnInstance) mesh.receiveShadows = true;
+    for (const mesh of [s.floor, s.post, ...s.meshes]) if (!mesh.isAnInstance) mesh.receiveShadows = true;
     return generator;
 }
 
@@ -53,7 +53,7 @@ export function sixPlanes(s) {
 
 /** A ready-made cut-out fades by itself. A PBRMaterial must be told to, and tests its alpha after the fade. */
 export function fade(s, owner, key, settings = {}) {
-    for (const one of owner === "mesh" ? s.meshes : [s.material]) if (!one.isAnInstance) one[key] = 0.4;
+    for (const one of owner === "mesh" ? [...s.meshes, ...s.mesh.getLODLevels().map(({ mesh }) => mesh)] : [s.material]) if (!one.isAnInstance) one[key] = 0.4;
     set(s.material, settings);
     if (s.isStock && s.material.transparencyMode === B.Material.MATERIAL_ALPHATEST)
         set(s.material, { transparencyMode: B.Material.MATERIAL_ALPHATESTANDBLEND, alphaCutOff: 0.2 });
@@ -99,11 +99,17 @@ export const motionBlur = (s, isObjectBased) =>
 export function temporalAntialiasing(s, settings) {
     const taa = set(new B.TAARenderingPipeline("taa", s.scene, cameras(s)), { factor: 0.4, disableOnCameraMove: false }, settings);
     // However long the shaders took, the jitter starts again from the same place.
-    s.animate(12, (left) => left === 12 && taa._taaThinPostProcess._hs.regenerate(8));
+    s.animate(12, (left) => left === 12 && [taa._taaThinPostProcess._hs.regenerate(8), s.camera.getProjectionMatrix(true)]);
 }
 
 export function depthOfField(s) {
     set(pipeline(s, { depthOfFieldEnabled: true }).depthOfField, { focusDistance: 3800, focalLength: 600, fStop: 1.4 });
+}
+
+export function lightShafts(s) {
+    const material = set(new B.StandardMaterial("lamp", s.scene), { emissiveColor: B.Color3.Yellow(), disableLighting: true });
+    const lamp = set(B.MeshBuilder.CreateSphere("lamp", { diameter: 2 }, s.scene), { position: s.at(0, -0.5, 1.5), material });
+    set(new B.VolumetricLightScatteringPostProcess("shafts", 1, s.camera, lamp, 16), { exposure: 0.2 });
 }
 
 export function scatteringNeighbor(s) {
@@ -128,6 +134,7 @@ export function glassFloor(s) {
         refractionPlane: plane(s, [0, 1, 0], 0.125),
         renderList: s.meshes,
         depth: 0.5,
+        level: 0.4,
         clearColor: new B.Color4(0.8, 0, 0.8, 1),
     });
     s.floor.material = set(new B.StandardMaterial("glass", s.scene), { refractionTexture, diffuseColor: B.Color3.Black() });
@@ -135,7 +142,7 @@ export function glassFloor(s) {
 
 function probeOf(s, place, renderList) {
     const probe = set(new B.ReflectionProbe("probe", 32, s.scene), { position: s.at(...place), renderList });
-    probe.cubeTexture.sphericalPolynomial = s.scene.environmentTexture.sphericalPolynomial;
+    probe.cubeTexture.sphericalPolynomial = s.sky.sphericalPolynomial;
     return probe.cubeTexture;
 }
 
@@ -229,7 +236,7 @@ export function morph(s, inTexture, colorAt) {
     const target = new B.MorphTarget("tall", 1, s.scene);
     target.setPositions(positions);
     target.setNormals(normals);
-    target.setTangents(tangents);
+    target.setTangents(tangents?.filter((_, i) => i % 4 < 3));
     if (colorAt) target.setColors(s.perVertex(colorAt));
     manager.addTarget(target);
     s.mesh.morphTargetManager = manager;
@@ -255,7 +262,7 @@ export function instanceColors(s) {
 }
 
 export function levelOfDetail(s) {
-    const distant = set(new B.Mesh("distant", s.scene), { material: s.material });
+    const distant = set(new B.Mesh("distant", s.scene), { material: s.material, scaling: s.mesh.scaling });
     s.shape([0.8, 1.5, 0.8]).applyToMesh(distant);
     s.mesh.addLODLevel(1, distant);
 }

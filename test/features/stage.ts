@@ -2,7 +2,7 @@
 import * as B from "@babylonjs/core";
 import { cross, minus, range, seeded, times, unit } from "../harness/numbers.js";
 import { environment } from "../harness/pbr.js";
-import { built, frame, Picture, settle } from "../harness/render.js";
+import { built, frame, pause, Picture, settle } from "../harness/render.js";
 
 const [AROUND, ACROSS] = [64, 24];
 const [MAJOR, MINOR] = [1.1, 0.5];
@@ -30,8 +30,10 @@ export class Stage {
     constructor(engine, kind, isStock, sceneOptions) {
         const scene = new B.Scene(engine, sceneOptions);
         Object.assign(scene, { useConstantAnimationDeltaTime: true, useRightHandedSystem: !!sceneOptions.isRightHanded });
+        // Babylon would sort by material, and ours is made later than the stock one.
+        scene.setRenderingOrder(0, (a, b) => a.getMesh().uniqueId - b.getMesh().uniqueId);
         scene.clearColor.set(0.1, 0.12, 0.2, 1);
-        environment(scene);
+        this.sky = sceneOptions.hasNoEnvironment ? null : environment(scene);
         /** Everything stands around this place. */
         const center = B.Vector3.FromArray(sceneOptions.center ?? [0, 0, 0]);
         const at = (x, y, z) => center.add(new B.Vector3(x, y, z));
@@ -44,7 +46,7 @@ export class Stage {
             position: at(-3, 6, -1.25),
         });
         const floor = Object.assign(B.MeshBuilder.CreateGround("floor", { width: 9, height: 9 }, scene), { position: at(0, -1, 0) });
-        const post = Object.assign(B.MeshBuilder.CreateBox("post", { width: 0.4, height: 3, depth: 0.8 }, scene), { position: at(-2, 0.5, -0.75) });
+        const post = Object.assign(B.MeshBuilder.CreateBox("post", { width: 0.4, height: 3, depth: 1.25 }, scene), { position: at(-2, 0.5, -0.75) });
         floor.material = plainMaterial(scene, [0.5, 0.5, 0.45]);
         post.material = plainMaterial(scene, [0.8, 0.1, 0.1]);
         const mesh = Object.assign(new B.Mesh("subject", scene), { position: at(0, 0, 0) });
@@ -113,6 +115,8 @@ export async function shoot(engine, kind, features, side) {
     // On WebGPU a shader keeps to the kind of origin that it was made under.
     const forgetShaders = () => sceneOptions.useFloatingOrigin && engine.isWebGPU && engine.releaseEffects();
     forgetShaders();
+    // Babylon asks the newest engine what is supported.
+    B.EngineStore.Instances.sort((a, b) => Number(a === engine) - Number(b === engine));
     const stage = new Stage(engine, kind, side !== "ours", sceneOptions);
     const { scene, mesh } = stage;
     const { random } = Math;
@@ -127,12 +131,17 @@ export async function shoot(engine, kind, features, side) {
             apply?.(stage);
         }
         if (side === "hidden") for (const one of stage.meshes) one.isVisible = false;
-        await settle(scene);
+        await settle(scene).catch((fault) => Promise.reject(new Error(`${side}: ${fault.message}`)));
         for (let left = stage.frames; left >= 0; left--) {
             for (const motion of stage.motions) motion(left);
             frame(scene);
         }
-        return readCanvas(engine);
+        const picture = readCanvas(engine);
+        // WebGPU reports its errors late.
+        engine._device?.pushErrorScope("validation");
+        await Promise.all([engine._device?.popErrorScope(), engine._device?.queue.onSubmittedWorkDone()]);
+        await pause();
+        return picture;
     } finally {
         Math.random = random;
         scene.dispose();

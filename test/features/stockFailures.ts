@@ -1,5 +1,20 @@
-/** Pairs that PBRMaterial itself does not draw, or that cannot be set up together. Each is [one, other, why]; a pattern matches a row, a group, a kind or a back end. */
+const LINES_AND_POINTS = /^(wireframe|points|a point list|a line)/;
+const WITH_TANGENTS = /^(wireframe|points|a point list|a line|back faces first|a mirror that cuts)/;
+const USES_PREPASS = /^(ambient occlusion|screen-space|an object's motion|the camera's motion|reprojecting|a neighbour that scatters|order-independent)/;
+
+/** What PBRMaterial itself does not draw together: why, and then patterns for rows, groups, kinds or back ends. */
 // prettier-ignore
 export const CONFLICTS = [
-    [/^multiview/, /^(post|layer|order-independent)/, "Babylon has no multiview form of these passes"],
+    ["Babylon has no multiview form of these passes", /^multiview/, /^(post|layer|order-independent|cascades fitted)/],
+    ["The stock floor needs 19 varyings", /WebGPU/, /^cascades/, /^six clip/],
+    ["Depth peeling draws the first rendering group alone", /^order-independent/, /^a later rendering group/],
+    ["Depth peeling loses points and lines", /^order-independent/, LINES_AND_POINTS],
+    ["It skews a mapped normal on a mesh with tangents", /^an uneven scale/, WITH_TANGENTS],
+    ["Its shader does not compile with tangents and no normals", /^no normals/, WITH_TANGENTS],
+    ["Its WGSL for cascades does not compile with no normals", /WebGPU/, /^no normals/, /^cascades/],
+    ["OpenPBRMaterial does not compile with these", /^an OpenPBR/, /^(clustered|an IES|screen-space reflections|a neighbour that scatters)/],
+    ["A stock NodeMaterial writes one target of the prepass, and WebGPU wants all", /WebGPU/, /^another NodeMaterial/, USES_PREPASS],
+    ["WebGPU refuses its vertex buffers", /WebGPU/, /^instance colours/, /^(a baked animation|reprojecting|an object's motion)/],
+    ["Frozen, it keeps its depth-only shader and draws black", /^a frozen material/, /^a depth prepass/],
+    ["Its depth-only shader leaves logarithmic depth unwritten", /^logarithmic depth/, /^a depth prepass/],
 ];

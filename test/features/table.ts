@@ -32,7 +32,7 @@ export const TABLE = {
     vertices: {
         "tangents": { before: withTangents, suits: ({ hasFrame }) => hasFrame },
         "an uneven scale": { before: (s) => set(s.mesh, { scaling: V(1.2, 1.5, 0.8) }) },
-        "a mirrored mesh": { before: (s) => set(s.mesh, { scaling: V(1, -1.3, 1) }) },
+        "a mirrored mesh": { before: (s) => set(s.mesh, { scaling: V(1.2, -1.2, 1.2) }) },
         "a turned mesh": { before: (s) => set(s.mesh, { rotation: V(0.3, 1, 0.2) }) },
         "no normals": { apply: (s) => s.mesh.removeVerticesData("normal"), control: (s) => s.mesh.setVerticesData("normal", s.perVertex(() => [0, 1, 0])) },
         "vertex colours": { apply: (s) => T.vertexColors(s), suits: conversions },
@@ -97,7 +97,7 @@ export const TABLE = {
     shadow: {
         "hard shadows": (s) => T.shadows(s),
         "Poisson shadows": (s) => T.shadows(s, { usePoissonSampling: true }),
-        "exponential shadows": (s) => T.shadows(s, { useExponentialShadowMap: true, depthScale: 80 }),
+        "exponential shadows": (s) => T.shadows(s, { useExponentialShadowMap: true }),
         "blurred exponential shadows": (s) => T.shadows(s, { useBlurExponentialShadowMap: true }),
         "close exponential shadows": (s) => T.shadows(s, { useBlurCloseExponentialShadowMap: true }, T.spot(s)),
         "filtered shadows with a normal bias": (s) => T.shadows(s, { usePercentageCloserFiltering: true, normalBias: 0.005 }),
@@ -142,6 +142,7 @@ export const TABLE = {
         "the camera's motion blur": (s) => [T.motionBlur(s, false), T.orbit(s)],
         "temporal antialiasing": (s) => [T.temporalAntialiasing(s), T.orbit(s, 12, 0.1)],
         "reprojecting temporal antialiasing": { apply: (s) => [T.temporalAntialiasing(s, { reprojectHistory: true }), T.orbit(s, 12, 0.1)], control: (s) => [T.temporalAntialiasing(s), T.orbit(s, 12, 0.1)] },
+        "light shafts": T.lightShafts,
         "a neighbour that scatters": T.scatteringNeighbor,
     },
 };

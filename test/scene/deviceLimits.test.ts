@@ -18,7 +18,7 @@ const colored = (s) => s.kind.isConversion && T.vertexColors(s);
 
 // prettier-ignore
 const CROWDED = featuresOf({
-    "cascades, fog, clipping and tangents": { before: everyAttribute, apply: (s) => [withUv2(s), colored(s), T.cascades(s, { numCascades: 4 }), T.fog(s, B.Scene.FOGMODE_EXP), T.sixPlanes(s)] },
+    "cascades, fog, clipping and tangents": { before: everyAttribute, apply: (s) => [withUv2(s), colored(s), T.cascades(s, { numCascades: 4 }), T.fog(s, B.Scene.FOGMODE_EXP), set(s.scene, { clipPlane: T.plane(s, [1, 0, 0], 1) })] },
     "a skin with tangents, colours and uv2": { before: everyAttribute, apply: (s) => [withUv2(s), colored(s), T.skin(s)] },
     "instance colours with tangents, colours and uv2": { before: everyAttribute, apply: (s) => [withUv2(s), colored(s), (s.kind.isConversion ? T.instanceColors : T.instances)(s)] },
     "skinned instances with tangents and a shadow": { before: (s) => set(s, { hasTangents: true }), apply: (s) => [colored(s), T.skin(s), T.instances(s), T.shadows(s)] },
@@ -26,16 +26,17 @@ const CROWDED = featuresOf({
 
 for (const backend of BACKENDS) {
     describe(`At the default limits of ${backend}`, () => {
-        const judge = new FeatureJudge(backend);
+        const judge = new FeatureJudge(backend, { hasRoomyReference: true });
         for (const feature of CROWDED) for (const kind of Object.keys(KINDS)) judge.test(feature, kind);
     });
 }
 
 if (BACKENDS.includes("WebGPU")) {
     describe("In WebGPU's compatibility mode", () => {
-        const judge = new FeatureJudge("WebGPU", () => CREATE_ENGINE.WebGPU({ featureLevel: "compatibility", deviceDescriptor: {} }));
-        const [feature] = featuresOf({ "a point light": (s) => T.point(s) });
-        for (const kind of Object.keys(KINDS)) judge.test(feature, kind);
+        const judge = new FeatureJudge("WebGPU", { engineOptions: { featureLevel: "compatibility", deviceDescriptor: {} } });
+        // Babylon's own cube textures are refused there.
+        const features = featuresOf({ "no environment": { sceneOptions: { hasNoEnvironment: true } } });
+        for (const kind of Object.keys(KINDS)) it(`${kind} draws as stock`, () => judge.expectAsStock(features, kind));
     });
 }
 
@@ -134,7 +135,7 @@ const COARSE = {
             /^void main\(/m,
             `float coarse_x(float v) { float fine = dFdx(v); return fine - dFdy(fine) * sign(dFdy(gl_FragCoord.y)) * floor(mod(gl_FragCoord.y, 2.0)); }
             float coarse_y(float v) { float fine = dFdy(v); return fine - dFdx(fine) * floor(mod(gl_FragCoord.x, 2.0)); }
-            $&`,
+\n$&`,
         ),
     wgsl: (code) => code.replace(/\bdpd([xy])\(/g, "dpd$1Coarse("),
 };

@@ -63,7 +63,12 @@ for (const backend of BACKENDS) {
                 { uScale: 1.5 },
             );
         const projected = (projection) => (scene) =>
-            S.createHeightBlendMaterial("ground", scene, { base: { albedo: pattern(scene), projection, tiling: 0.25 }, layers: [] }, UNLIT);
+            S.createHeightBlendMaterial(
+                "ground",
+                scene,
+                { base: { albedo: pattern(scene), projection, tiling: 0.25 }, layers: [{ albedo: B.Color3.Red() }] },
+                UNLIT,
+            );
         const PATTERNS = {
             "a layer from above": projected(S.LayerProjection.FromAbove),
             "a triplanar layer": projected(S.LayerProjection.Triplanar),

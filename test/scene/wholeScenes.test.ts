@@ -80,9 +80,12 @@ onBackends("In a whole scene", (test) => {
             const { meshes } = await B.ImportMeshAsync(squareGltf([{}]), scene);
             const material = await built(S.createDetailNormalMaterial("detail", scene, { detail: bumps(scene) }));
             const square = set(meshes[1], { material });
+            const twin = square.clone("twin");
+            twin.position.x += 1;
+            twin.position.z += 0.5;
             const expected = await render(scene, 48);
             const flat = set(B.MeshBuilder.CreatePlane("own", { size: 2, sideOrientation: B.Mesh.DOUBLESIDE }, scene), { material, isVisible: false });
-            B.Mesh.MergeMeshes([square], true).material = material;
+            B.Mesh.MergeMeshes([square, twin], true).material = material;
             expect(worst((await render(scene, 48)).differences(expected))).to.be.below(1);
 
             // Merging Babylon's own meshes must not make them glTF.

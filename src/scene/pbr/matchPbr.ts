@@ -1,4 +1,4 @@
-import { blendAlsoWhere, leavePrepassWithoutDepthWrite } from "../../babylon/materialHooks.js";
+import { blendAlsoWhere, leavePrepassWithoutDepthWrite, letGlowThrough } from "../../babylon/materialHooks.js";
 import type { Build } from "../../graph/build.js";
 import { drawInOtherPasses } from "../followVertices.js";
 import { Difference } from "../meshTracker.js";
@@ -30,6 +30,7 @@ export function matchPbrMaterial(build: Build, { fades, brdfDefines }: PbrMatchi
 
     build.dependOn(() => !!material.useLogarithmicDepth);
     build.onEnd(leavePrepassWithoutDepthWrite(material));
+    letGlowThrough(material);
     if (fades) build.onEnd(blendAlsoWhere(material, (mesh) => !material.ignoreAlpha && (mesh.visibility < 1 || material.alpha < 1)));
     if (cutsOut || isBlended) drawInOtherPasses(build, Difference.Outline);
     else if (emission) drawInOtherPasses(build, Difference.Emission);
