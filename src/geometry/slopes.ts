@@ -4,6 +4,7 @@
  */
 import { compile } from "../shader/cpu.js";
 import { basisAround, normalize } from "../shader/maths.js";
+import { carriedBasis } from "../shader/surface.js";
 import { split, type VertexArray, weld } from "./weld.js";
 import { inSlices, type Work } from "./work.js";
 
@@ -11,6 +12,8 @@ export interface Surface {
     readonly count: number;
     readonly positions: ArrayLike<number>;
     readonly normals: ArrayLike<number>;
+    /** Where the others are morphed. */
+    readonly restNormals?: ArrayLike<number>;
     /** Three to a triangle. */
     readonly indices: ArrayLike<number>;
 }
@@ -57,11 +60,15 @@ export class SlopeFitter {
 
     private findBases(): Work {
         const { bases } = this;
-        const { count, normals } = this.surface;
-        const { inputs, outputs, run } = compile(3, (normal) => basisAround(normalize(normal)).flat());
+        const { count, normals, restNormals } = this.surface;
+        const { inputs, outputs, run } = compile(6, (both) => {
+            const [normal, rest] = [both.slice(0, 3), both.slice(3)].map((one) => normalize(one));
+            return (restNormals ? carriedBasis(rest, normal) : basisAround(normal)).flat();
+        });
         return inSlices(count, (from, to) => {
             for (let vertex = from; vertex < to; vertex++) {
                 for (let i = 0; i < 3; i++) inputs[i] = normals[3 * vertex + i];
+                for (let i = 0; restNormals && i < 3; i++) inputs[3 + i] = restNormals[3 * vertex + i];
                 run();
                 for (let i = 0; i < 6; i++) bases[6 * vertex + i] = outputs[i];
             }

@@ -50,8 +50,9 @@ export function newMaterialLike(material: PBRMaterial): PBRMaterial {
     let prototype = Object.getPrototypeOf(material) as PBRMaterial;
     while ((Object.getPrototypeOf(prototype) as PBRMaterial).getClassName() === "PBRMaterial") prototype = Object.getPrototypeOf(prototype) as PBRMaterial;
     const pristine = new (prototype.constructor as typeof PBRMaterial)("defaults", material.getScene());
+    const { pluginManager } = pristine;
     pristine.dispose();
-    return pristine;
+    return Object.assign(pristine, { pluginManager });
 }
 
 /** Public fields, and accessors that can be set. */

@@ -4,6 +4,7 @@ import { type AbstractMesh, type Geometry, isWebGL1 } from "../babylon/types.js"
 import type { Build } from "../graph/build.js";
 import { Given } from "../graph/derive/given.js";
 import type { Fitted } from "../graph/derive/restSurface.js";
+import { blocksOf, isA } from "../graph/links.js";
 import type { Stage } from "../graph/stage.js";
 import { add, div, floor, mul, sub, type Vec } from "../shader/maths.js";
 import { components, Node, type Range } from "../shader/node.js";
@@ -20,8 +21,11 @@ const newList = (): string[] => [];
 const attributesOf = (build: Build): string[] => build.once(attributesOf, newList);
 const keyOf = (build: Build): string => FITTED + attributesOf(build).join();
 
+const appliesMorphs = ({ material }: Build): boolean => blocksOf(material).some((block) => isA(block, "MorphTargetsBlock"));
+
 /** Meshes share the slopes of a geometry, unless they morph it in different ways. */
-function textureFor(geometry: Geometry, build: Build, morphs?: MorphTargetManager | null): SlopeTexture {
+function textureFor(geometry: Geometry, build: Build, manager?: MorphTargetManager | null): SlopeTexture {
+    const morphs = manager && build.once(appliesMorphs, appliesMorphs) ? manager : undefined;
     const facts = GeometryFacts.of(geometry, build);
     const key = morphs ? `${keyOf(build)} morphed by ${morphs.uniqueId}` : build.once(keyOf, keyOf);
     return facts.get<SlopeTexture>(key) ?? facts.keep(key, new SlopeTexture(facts, attributesOf(build), morphs ? new MorphedData(morphs) : undefined));

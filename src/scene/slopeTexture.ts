@@ -119,7 +119,13 @@ export class SlopeTexture implements Fact {
 
         if (positions) {
             const indices = indexCount ? geometry.getIndices()! : Uint32Array.from({ length: count }, (_, i) => i);
-            const surface = { count, positions: positions.values, normals: normals?.values ?? normalsOfFaces(geometry, positions, indices), indices };
+            const surface = {
+                count,
+                positions: positions.values,
+                normals: normals?.values ?? normalsOfFaces(geometry, positions, indices),
+                restNormals: this.morphs && facts.read("normal")?.values,
+                indices,
+            };
             const offsetOf = (attribute: string): number => 4 * (startsOf(attributes)[attributes.indexOf(attribute)] ?? -1);
             const wanted = attributes.flatMap((attribute) => {
                 const array = read(attribute, shaderWidth(attribute));

@@ -1,8 +1,12 @@
 import { aliasReflectionUniforms, mendForwardNormalWgsl, mendMorphWgsl, VIEW_FOR_CASCADES } from "../babylon/stockText.js";
 import type { SceneFeature } from "./programs.js";
 
-/** What Babylon's blocks leave out of their WGSL. A shader that does not compile blanks the whole frame on WebGPU. */
+/** What Babylon's blocks get wrong, above all in WGSL. A shader that does not compile blanks the whole frame on WebGPU. */
 export const STOCK_BLOCK_FIXES: SceneFeature = {
+    overrule(defines) {
+        // The PBR block would bring in code that needs an extension of WebGL 1, used or not.
+        if (defines.NUM_SAMPLES && !defines.REALTIME_FILTERING) defines.NUM_SAMPLES = "0";
+    },
     write(code) {
         const { source, defines, build } = code;
         if (!code.isWgsl) return;

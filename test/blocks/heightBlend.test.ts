@@ -2,7 +2,7 @@ import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import * as S from "../../src/index.js";
 import { onBackends } from "../harness/backends.js";
-import { attribute, block, byteTexture, direction, evaluate, imageOf, mul, showing, system, value, wire } from "../harness/graphs.js";
+import { attribute, block, byteTexture, direction, evaluate, imageOf, mul, showing, system, value, wire, preciseMaterial } from "../harness/graphs.js";
 import { strengthened, weighted, weightsOf } from "../harness/layerReference.js";
 import { clamp01, degrees, expectClose, pack, percentile, range, unit, unpack, worst } from "../harness/numbers.js";
 import { render, UNDRAWN } from "../harness/render.js";
@@ -94,7 +94,12 @@ onBackends("HeightBlendBlock", (test) => {
                     return wire(Object.assign(new S.HeightBlendBlock("blend"), { mode: S.HeightBlendMode[mode] }), { base, layer1, layer2, layer3, layer4 });
                 };
                 const sampled = (texture, tiling) =>
-                    showing(scene, wire(Object.assign(new B.TextureBlock("plain", true), { texture }), { uv: mul(attribute("uv"), tiling) }).rgba);
+                    showing(
+                        scene,
+                        wire(Object.assign(new B.TextureBlock("plain", true), { texture }), { uv: mul(attribute("uv"), tiling) }).rgba,
+                        undefined,
+                        preciseMaterial(scene),
+                    );
                 const both = (made, three, one) => showing(scene, block("VectorMerger", { xyzIn: made[three], w: made[one] }).xyzw);
                 const materials = [
                     both(blend(), "albedo", "roughness"),

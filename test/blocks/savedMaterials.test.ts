@@ -7,6 +7,9 @@ import { expectClose } from "../harness/numbers.js";
 import { built } from "../harness/render.js";
 import { feed, pictureOf, specimen, still, varied } from "../harness/specimens.js";
 
+/** Their saved numbers magnify what a driver's texture filter does, and hold for the driver that made them. See `driver.test.ts`. */
+const SHOW_FILTERING = ["SampleMapBlock", "TriplanarGradientBlock"];
+
 /** Hands over a fixture for a new block. Run with SHOTS=test/fixtures/format-1 to keep it. */
 async function offerFixture(scene, Class) {
     const block = varied(still(Class));
@@ -32,7 +35,9 @@ onBackends("Materials saved in format 1", (test) => {
             const settings = ({ blocks }) => blocks.find((block) => block.name === "subject").settings;
             expect(links(material.serialize())).to.deep.equal(links(saved));
             expect(settings(material.serialize())).to.deep.include(settings(saved));
-            (await pictureOf(material)).forEach((pixel, i) => expectClose(pixel, pixels[i], 1e-3 * Math.max(1, ...pixels[i].map(Math.abs))));
+            const picture = await pictureOf(material);
+            if (DRIVER === "mesa" && SHOW_FILTERING.includes(name)) return;
+            picture.forEach((pixel, i) => expectClose(pixel, pixels[i], 1e-3 * Math.max(1, ...pixels[i].map(Math.abs))));
         });
     }
 });

@@ -11,6 +11,12 @@ const LEAST_CHANGED = 0.05;
 const changes = (a, b) => a.differences(b).map((difference) => difference > VISIBLE);
 const shareOf = (marked, covered) => marked.filter((is, i) => is && covered[i]).length / covered.filter(Boolean).length;
 
+/** Mesa reads stock's shadow maps at 16 bits, which would make it a poor reference. */
+function askForHighPrecision({ _gl: gl }) {
+    const setSource = gl.shaderSource.bind(gl);
+    gl.shaderSource = (shader, code) => setSource(shader, code.replace("precision highp float;", "$&\nprecision highp sampler2D;"));
+}
+
 /** Compares ours with stock for one suite, on an engine of its own that keeps its shaders from one scene to the next. */
 export class FeatureJudge {
     pictures = new Map();
@@ -21,6 +27,7 @@ export class FeatureJudge {
         const start = async () => {
             this.engine = await CREATE_ENGINE[backend](engineOptions);
             this.reference = hasRoomyReference && backend === "WebGPU" ? await CREATE_ENGINE.WebGPU({ setMaximumLimits: true }) : this.engine;
+            if (DRIVER === "mesa") askForHighPrecision(this.engine);
             B.Effect.PersistentMode = true;
         };
         const stop = () => {

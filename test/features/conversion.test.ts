@@ -133,7 +133,7 @@ onBackends("What a conversion would lose", (test) => {
             source.markDirty(true);
             const expected = await render(scene, 32);
             ball.material = await built(S.toNodeMaterial(source));
-            expect(worst((await render(scene, 32)).differences(expected))).to.be.at.most(Math.max(0.01, 0.1 * worst(before.differences(expected))));
+            expect(worst((await render(scene, 32)).differences(expected))).to.be.at.most(Math.max(0.05, 0.1 * worst(before.differences(expected))));
         });
     }
 

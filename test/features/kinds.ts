@@ -7,7 +7,7 @@ import { dot, minus, pack, plus, times, unit } from "../harness/numbers.js";
 
 const TAU = 2 * Math.PI;
 const wave = (turns, at) => 0.5 + 0.5 * Math.sin(TAU * turns * at);
-const map = (scene, texelAt, size = 64) => byteTexture(scene, size, texelAt, { mipmaps: false });
+const map = (scene, texelAt, size = 64) => byteTexture(scene, size, texelAt, { mipmaps: false, isFilteredExactly: size === HEIGHT_SIZE });
 
 const colorAt = (u, v) => [0.25 + 0.5 * wave(4, u), 0.2 + 0.4 * wave(2, v), 0.25];
 const normalAt = (turns) => (u, v) => unit([0.6 * wave(3 * turns, u) - 0.3, 0.6 * wave(turns, v) - 0.3, 1]);

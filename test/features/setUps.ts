@@ -153,7 +153,7 @@ export function chromeBall(s) {
 
 const reflect = (s, texture) => (s.material.reflectionTexture = s.options.environment = texture);
 export const wearMirror = (s) => reflect(s, set(mirrorOn(s, -1, [s.post]), { clearColor: new B.Color4(0.2, 0.9, 0.3, 1) }));
-export const wearProbe = (s) => reflect(s, probeOf(s, [0, 0, 0], [s.post, s.floor]));
+export const wearProbe = (s) => reflect(s, set(probeOf(s, [0, 0, 0], [s.post, s.floor]), { level: 2 }));
 
 export function glow(s) {
     new B.GlowLayer("glow", s.scene, { mainTextureRatio: 1, blurKernelSize: 12 }).intensity = 1.5;

@@ -17,7 +17,10 @@ export function takeErrors() {
 
 export function failOnErrors() {
     const errors = takeErrors();
-    if (errors.length) throw new Error(errors.filter((error) => !/^(Uniforms|Attributes|Defines|Vertex code|Fragment code|\d+\t)/.test(error)).join("\n"));
+    if (errors.length)
+        throw new Error(
+            errors.filter((error) => !/^(Uniforms|Attributes|Defines|Vertex code|Fragment code|Unable to compile|#define|\d+\t)/.test(error)).join("\n"),
+        );
 }
 
 const canvas = () => Object.assign(document.createElement("canvas"), { width: 128, height: 128 });
@@ -26,12 +29,18 @@ const compiler = (name) => ({
     wasmPath: `/base/node_modules/@babylonjs/core/assets/${name}/${name}.wasm`,
 });
 
+/** The anisotropic filter of llvmpipe blurs what it magnifies, and can hang Babylon's own SSAO. `driver.test.ts` shows the blur. */
+function withSoundFiltering(engine) {
+    if (DRIVER === "mesa") engine.getCaps().maxAnisotropy = 1;
+    return engine;
+}
+
 export const CREATE_ENGINE = {
     async WebGL1() {
-        return new B.Engine(canvas(), false, { disableWebGL2Support: true });
+        return withSoundFiltering(new B.Engine(canvas(), false, { disableWebGL2Support: true }));
     },
     async WebGL2(options) {
-        const engine = new B.Engine(canvas(), false, options);
+        const engine = withSoundFiltering(new B.Engine(canvas(), false, options));
         expect(engine.webGLVersion, "WebGL2 is missing").to.equal(2);
         return engine;
     },

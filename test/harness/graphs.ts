@@ -43,6 +43,15 @@ export function emptyMaterial(scene, name = "test") {
     });
 }
 
+/** For a reference of stock blocks alone, whose textures Mesa would read at 16 bits. */
+export function preciseMaterial(scene) {
+    const material = emptyMaterial(scene);
+    material.onBuildObservable.add(({ _fragmentCompilationState: state }) => {
+        if (!scene.getEngine().isWebGPU) state.compilationString = state._builtCompilationString = `precision highp sampler2D;\n${state.compilationString}`;
+    });
+    return material;
+}
+
 export const toClip = (worldPosition) => transform(worldPosition, system("ViewProjection"));
 
 /** A built material that writes a value as it is. */
@@ -72,21 +81,24 @@ export function floatTexture(scene, width, height, texelAt, sampling = B.Texture
 }
 
 /** An 8-bit texture with mipmaps, from a function of u and v that gives channels in 0..1. */
-export function byteTexture(scene, size, texelAt, { mipmaps = true, gammaSpace = false } = {}) {
+export function byteTexture(scene, size, texelAt, { mipmaps = true, gammaSpace = false, isFilteredExactly = false } = {}) {
     const data = new Uint8Array(4 * size * size).fill(255);
     for (let i = 0; i < size * size; i++)
         data.set(
             texelAt(((i % size) + 0.5) / size, (Math.floor(i / size) + 0.5) / size).map((channel) => Math.round(255 * channel)),
             4 * i,
         );
+    // Mesa rounds what it filters from bytes, so there the same values go in floats.
+    const asFloats = isFilteredExactly && DRIVER === "mesa";
     const texture = B.RawTexture.CreateRGBATexture(
-        data,
+        asFloats ? Float32Array.from(data, (byte) => byte / 255) : data,
         size,
         size,
         scene,
         mipmaps,
         false,
         mipmaps ? B.Texture.TRILINEAR_SAMPLINGMODE : B.Texture.BILINEAR_SAMPLINGMODE,
+        asFloats ? B.Constants.TEXTURETYPE_FLOAT : B.Constants.TEXTURETYPE_UNSIGNED_BYTE,
     );
     return Object.assign(texture, { gammaSpace, wrapU: B.Texture.WRAP_ADDRESSMODE, wrapV: B.Texture.WRAP_ADDRESSMODE, anisotropicFilteringLevel: 1 });
 }

@@ -1,27 +1,8 @@
 import { along, jacobian } from "../../shader/derivative.js";
-import {
-    add,
-    basisAround,
-    combine,
-    cross,
-    div,
-    dot,
-    type Float,
-    mul,
-    normalize,
-    normalizeOr,
-    reject,
-    select,
-    sqrt,
-    square,
-    sub,
-    type Vec,
-    xyz,
-} from "../../shader/maths.js";
+import { add, basisAround, dot, type Float, mul, normalize, reject, sqrt, square, type Vec } from "../../shader/maths.js";
 import type { Node } from "../../shader/node.js";
-import { screenGradients } from "../../shader/surface.js";
+import { carriedBasis, screenGradients } from "../../shader/surface.js";
 import type { Block } from "../../babylon/types.js";
-import { defined } from "../meshValues.js";
 import type { Stage } from "../stage.js";
 import { Given, givenValue, unwiredAttribute } from "./given.js";
 
@@ -43,8 +24,6 @@ export class RestSurface {
     readonly normal: Vec;
     readonly s: Vec;
     readonly t: Vec;
-    /** The frame that slopes were fitted in, before morphing. */
-    private readonly fittedFrame: Vec[];
 
     constructor(
         private readonly stage: Stage,
@@ -54,10 +33,7 @@ export class RestSurface {
         this.facing = orUp(this.attribute("normal"));
         this.normal = normalize(this.facing);
         const isCarried = morphs && !stage.isFragment;
-        const unmorphed = isCarried ? normalize(orUp(unwiredAttribute("normal", stage))) : this.normal;
-        this.fittedFrame = [...basisAround(unmorphed), unmorphed];
-        this.s = isCarried ? this.carriedS() : this.fittedFrame[0];
-        this.t = isCarried ? cross(this.normal, this.s) : this.fittedFrame[1];
+        [this.s, this.t] = isCarried ? carriedBasis(normalize(orUp(unwiredAttribute("normal", stage))), this.normal) : basisAround(this.normal);
         if (!stage.isFragment) stage.meshStep = (uv) => this.stepOver(uv);
     }
 
@@ -95,28 +71,9 @@ export class RestSurface {
             return [gradients.map((gradient) => dot(gradient, this.s)), gradients.map((gradient) => dot(gradient, this.t))];
         }
         const slopes = this.fitted(name, 2 * values.length);
-        const turnsWithMorphs = this.morphs && (name === "normal" || name === "tangent");
-        const posed = (rate: Vec): Vec => (turnsWithMorphs ? [...this.fromFittedFrame(xyz(rate)), ...rate.slice(3)] : rate);
         // A unit normal can only turn. A one-sided fit, at a pole or an edge, also finds it shrinking.
-        const rate = (fit: Vec): Vec => posed(name === "normal" ? reject(fit, this.fittedFrame[2]) : fit);
+        const rate = (fit: Vec): Vec => (name === "normal" ? reject(fit, this.normal) : fit);
         return [rate(slopes.slice(0, values.length)), rate(slopes.slice(values.length))];
-    }
-
-    private fromFittedFrame(v: Vec): Vec {
-        return combine(
-            [this.s, this.t, this.normal],
-            this.fittedFrame.map((axis) => dot(axis, v)),
-        );
-    }
-
-    /** Where a morph has turned s to: with the tangent if that is morphed, and else by the least turn of the normal. */
-    private carriedS(): Vec {
-        const [s, , from] = this.fittedFrame;
-        const to = this.normal;
-        const least = sub(s, mul(add(from, to), div(dot(s, to), add(1, dot(from, to)))));
-        const [before, after] = [reject(xyz(unwiredAttribute("tangent", this.stage)), from), reject(xyz(this.attribute("tangent")), to)];
-        const withTangent = combine([after, cross(to, after)], [dot(s, before), dot(s, cross(from, before))]);
-        return normalizeOr(select(defined(this.stage, "MORPHTARGETS_TANGENT"), withTangent, least), s);
     }
 
     /** How much each coordinate changes from a vertex to its neighbours. */
