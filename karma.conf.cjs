@@ -22,7 +22,7 @@ function bundleTests() {
         ignoreAnnotations: true,
         outfile: BUNDLE,
         target: "es2022",
-        define: { RANDOM_GRAPHS, DRIVER: JSON.stringify(DRIVER), IS_MAIN_RUN: String(DRIVER !== "mesa" && BABYLON !== "newest") },
+        define: { RANDOM_GRAPHS, KEEPS_SHOTS: String(!!SHOTS), DRIVER: JSON.stringify(DRIVER), IS_MAIN_RUN: String(DRIVER !== "mesa" && BABYLON !== "newest") },
         alias: BABYLON === "newest" ? { "@babylonjs/core": "babylonjs-core-newest" } : {},
         logLevel: "error",
     });

@@ -21,7 +21,9 @@ export function hasGltfMark(mesh: AbstractMesh, material: Material): boolean {
 
 /** With culling off, Babylon allows for a mirrored mesh's winding only on a material that says this. */
 export function keepWindingWithCullingOff(material: Material): void {
-    Object.assign(material, { [nameUsedBy(Mesh.prototype.render, "_twoSidedLighting")]: true });
+    // Versions differ in which method reads it.
+    const methods = Object.values(Object.getOwnPropertyDescriptors(Mesh.prototype)).map(({ value }) => value as unknown);
+    Object.assign(material, { [nameUsedBy(methods, "_twoSidedLighting")]: true });
 }
 
 /** Calls back with the kind of vertex data that changed, or none for all of it. The public `onGeometryUpdated` is one slot, and the user's. */

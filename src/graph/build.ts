@@ -1,4 +1,3 @@
-import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import { isInFrame } from "../babylon/frames.js";
 import { fragmentStateOf, vertexStateOf } from "../babylon/nodeMaterial.js";
@@ -32,7 +31,7 @@ export class Build implements BuildHooks {
         const material = shared.nodeMaterial;
         this.material = material;
         this.scene = shared.scene;
-        this.language = material.shaderLanguage === ShaderLanguage.WGSL ? "wgsl" : "glsl";
+        this.language = material.shaderLanguage ? "wgsl" : "glsl";
         this.vertex = vertexStateOf(material);
         this.fragment = fragmentStateOf(material);
 

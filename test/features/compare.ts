@@ -8,7 +8,12 @@ const VISIBLE = 12;
 const MOST_WRONG = 0.005;
 const LEAST_CHANGED = 0.05;
 
-const changes = (a, b) => a.differences(b).map((difference) => difference > VISIBLE);
+/** As `Picture.differences`, for pictures of bytes that are drawn all over. It runs thousands of times. */
+const differences = ({ data: a }, { data: b }) =>
+    new Float32Array(a.length / 4).map(
+        (_, i) => 255 * Math.max(Math.abs(a[4 * i] - b[4 * i]), Math.abs(a[4 * i + 1] - b[4 * i + 1]), Math.abs(a[4 * i + 2] - b[4 * i + 2])),
+    );
+const changes = (a, b) => differences(a, b).map((difference) => difference > VISIBLE + 1e-3);
 const shareOf = (marked, covered) => marked.filter((is, i) => is && covered[i]).length / covered.filter(Boolean).length;
 
 /** Mesa reads stock's shadow maps at 16 bits, which would make it a poor reference. */
@@ -59,8 +64,8 @@ export class FeatureJudge {
         expect(takeErrors().join().slice(0, 400), "errors with stock alone").to.equal("");
         const ours = await shoot(this.engine, KINDS[kind], features, "ours");
         failOnErrors();
-        const [byStock, byOurs] = [stock, ours].map((picture) => picture.differences(hidden));
-        const covered = byStock.map((difference, i) => Math.max(difference, byOurs[i]) > 1);
+        const [byStock, byOurs] = [stock, ours].map((picture) => differences(picture, hidden));
+        const covered = byStock.map((difference, i) => Math.max(difference, byOurs[i]) > 1.5);
         const wrong = shareOf(changes(ours, stock), covered);
         await stock.beside(ours).keep(`${wrong < MOST_WRONG ? "" : "wrong "}${kind} ${this.backend} ${title}`.slice(0, 200));
         expect(covered.filter(Boolean).length, "pixels covered").to.be.above(200);

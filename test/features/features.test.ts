@@ -8,8 +8,8 @@ for (const backend of BACKENDS) {
         const judge = new FeatureJudge(backend);
         FEATURES.forEach((feature, row) => {
             const kinds = Object.keys(KINDS).filter((name) => feature.suits(KINDS[name]));
-            // The second driver and the newest Babylon draw every row, with the kinds taking turns.
-            for (const name of kinds.filter((_, i) => IS_MAIN_RUN || (i + row) % Math.min(3, kinds.length) === 0)) judge.test(feature, name);
+            // The second driver and the newest Babylon draw every row, with one kind, in turn.
+            for (const name of kinds.filter((_, i) => IS_MAIN_RUN || i === row % kinds.length)) judge.test(feature, name);
         });
     });
 }

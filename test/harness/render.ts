@@ -112,6 +112,7 @@ export class Picture {
 
     /** Keeps it as a PNG, if the run was asked to. */
     async keep(name) {
+        if (!KEEPS_SHOTS) return this;
         const { width, height } = this;
         const canvas = new OffscreenCanvas(width, height);
         const bytes = Uint8ClampedArray.from(this.data, (_, i) => {

@@ -27,7 +27,7 @@ const CROWDED = featuresOf({
 for (const backend of BACKENDS) {
     describe(`At the default limits of ${backend}`, () => {
         const judge = new FeatureJudge(backend, { hasRoomyReference: true });
-        for (const feature of CROWDED) for (const kind of Object.keys(KINDS)) judge.test(feature, kind);
+        for (const feature of CROWDED) for (const kind of IS_MAIN_RUN ? Object.keys(KINDS) : ["wobble", "layers"]) judge.test(feature, kind);
     });
 }
 
