@@ -61,7 +61,7 @@ export function writeCodeAgain(block: Block, state: BuildState, inputNames: Map<
 /** Babylon writes a block's name into a comment, where a line break or an #include would become code. */
 export function withPlainComment(code: string, name: string): string {
     const comment = `\n//${name}\n`;
-    if (!code.includes(comment)) throw babylonChanged("a block's comment");
+    if (!code.includes(comment)) throw babylonChanged("a comment");
     return code.replace(comment, `\n//${name.replace(/[^\p{L}\p{N} .-]/gu, "_")}\n`);
 }
 

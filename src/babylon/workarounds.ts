@@ -23,9 +23,9 @@ const ALWAYS_DECLARED = /^(color|instanceColor|matrices(Indices|Weights)(Extra)?
 
 /** The define under which an attribute exists, or none for one that always does. */
 function defineOf(attribute: string): string | undefined {
-    if (ALWAYS_DECLARED.test(attribute)) return `SURFACE_HAS_${attribute}`;
-    if (/^world[0-3]$/.test(attribute)) return "INSTANCES";
-    return attribute === "uv" ? "UV1" : /^(normal|tangent|uv[2-6])$/.exec(attribute)?.[0].toUpperCase();
+    if (ALWAYS_DECLARED.test(attribute)) return `SURFACE_${attribute}`;
+    if (/^world\d$/.test(attribute)) return "INSTANCES";
+    return attribute === "uv" ? "UV1" : /^(normal|tangent|uv\d)$/.exec(attribute)?.[0].toUpperCase();
 }
 
 function defineAttributes({ attributes }: BuildState, defines: Defines, mesh?: AbstractMesh): void {
@@ -39,7 +39,7 @@ function dropAbsentAttributes(vertex: BuildState, defines: Defines): void {
     let code = vertex.compilationString.replace(/vertexInputs\.(\w+)/g, (read, name: string) => (isAbsent(name) ? name : read));
     for (const name of vertex.attributes) {
         if (!ALWAYS_DECLARED.test(name) || !isAbsent(name)) continue;
-        const [line, type] = findText(code, RegExp(`^attribute (?:(vec4) ${name}|${name}: vec4f);`, "m"), "an attribute");
+        const [line, type] = findText(code, RegExp(`^attribute (?:(vec4) ${name}|${name}: vec4f);`, "m"), "attributes");
         code = code.replace(line, `${type ?? "var<private>"} ${name} = vec4(0., 0., 0., 1.);`);
     }
     vertex.compilationString = code;
@@ -48,11 +48,11 @@ function dropAbsentAttributes(vertex: BuildState, defines: Defines): void {
 /** Stock WGSL omits `uniforms.` before the matrices of textures and reflections. Each pattern also takes the text once Babylon has mended it. */
 function qualifyMatrices({ vertex, fragment }: BuildHooks, defines: Defines): void {
     if (defines.REFLECTION) {
-        fragment.compilationString = replaceText(fragment.compilationString, /^\s*, (?:uniforms\.)?(reflectionMatrix\d*)$/gm, ", uniforms.$1", "a reflection");
+        fragment.compilationString = replaceText(fragment.compilationString, /^\s*, (?:uniforms\.)?(reflectionMatrix\d*)$/gm, ", uniforms.$1", "reflection");
     }
     if (vertex.uniforms.includes("textureTransform")) {
         const pattern = /(?:vec2f)?\((?:uniforms\.)?(textureTransform\d* \* .*)\)(?:\.xy)?;/g;
-        vertex.compilationString = replaceText(vertex.compilationString, pattern, "(uniforms.$1).xy;", "a texture");
+        vertex.compilationString = replaceText(vertex.compilationString, pattern, "(uniforms.$1).xy;", "textures");
     }
 }
 

@@ -40,7 +40,7 @@ export class Build implements BuildHooks {
         builds.set(shared, this);
         this.listen(material.onDisposeObservable, () => this.end());
         this.listen(material.onBuildObservable, () => vertexStateOf(material) !== this.vertex && this.end());
-        this.watchForChanges();
+        this.watchValues();
         applyWorkarounds(this);
     }
 
@@ -97,19 +97,19 @@ export class Build implements BuildHooks {
     }
 
     /** Only what is drawn or waited for is checked. A material draws nothing while it builds, which takes Babylon a moment, so it builds between frames. */
-    private watchForChanges(): void {
+    private watchValues(): void {
         const { scene } = this;
         let checkedFrame = -1;
         isInFrame(scene);
         this.onBind(() => {
-            if (checkedFrame !== scene.getFrameId()) this.rebuildSoonIfStale();
+            if (checkedFrame !== scene.getFrameId()) this.rebuildIfStale();
             checkedFrame = scene.getFrameId();
         });
         // A stale shader may draw one more frame, but stale code may not compile with new defines.
-        this.onReadyCheck((_mesh, _material, defines) => (isInFrame(scene) && !defines.isDirty) || !this.rebuildSoonIfStale());
+        this.onReadyCheck((_mesh, _material, defines) => (isInFrame(scene) && !defines.isDirty) || !this.rebuildIfStale());
     }
 
-    private rebuildSoonIfStale(): boolean {
+    private rebuildIfStale(): boolean {
         const isStale = this.watches.some(({ read, built }) => read() !== built);
         if (isStale) queueMicrotask(() => this.material.buildIsInProgress || (this.watches.splice(0).length && this.material.build()));
         return isStale;

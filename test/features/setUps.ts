@@ -271,7 +271,7 @@ export function subMeshes({ mesh, material, scene }) {
     mesh.material = set(new B.MultiMaterial("both", scene), {
         subMaterials: [material, plainMaterial(scene, [0, 1, 0], { disableColorWrite: true, disableDepthWrite: true })],
     });
-    mesh.subMeshes[0].indexCount = mesh.getTotalIndices() / 4;
+    mesh.subMeshes[0].indexCount = 0.75 * mesh.getTotalIndices();
 }
 
 export function crossedBy(s, material) {

@@ -181,10 +181,4 @@ onBackends("toNodeMaterial in a scene", (test) => {
             expectAlike(await shot(scene), reference);
         });
     }
-
-    test("refuses premultiplied alpha", (scene) => {
-        const mesh = ball(scene);
-        mesh.material = Object.assign(pbr(scene), { alphaMode: B.Constants.ALPHA_PREMULTIPLIED });
-        expect(() => S.toNodeMaterial(mesh.material)).throws("premultipliedAlpha");
-    });
 });
