@@ -12,7 +12,7 @@ import { Phase, Programs } from "./programs.js";
 import { shadingOf } from "./shading.js";
 
 /** A shadow map cannot be read while it is drawn, and no other pass needs light. Each has one target, and one eye. */
-const MAIN_PASS_ONLY = /^(LIGHT\d+|SHADOWS|SHADOW(CSM)?\d+|PREPASS|MULTIVIEW|FOG)$/;
+const MAIN_PASS_ONLY = /^((CLUST)?LIGHT\d+|SHADOWS|SHADOW(CSM)?\d+|PREPASS|MULTIVIEW|FOG)$/;
 
 function addPasses(build: Build, tracker: MeshTracker, programs: Programs): void {
     const { material } = build;

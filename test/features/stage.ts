@@ -131,7 +131,7 @@ export async function shoot(engine, kind, features, side) {
             apply?.(stage);
         }
         if (side === "hidden") for (const one of stage.meshes) one.isVisible = false;
-        await settle(scene).catch((fault) => Promise.reject(new Error(`${side}: ${fault.message}`)));
+        await settle(scene, undefined, 2000).catch((fault) => Promise.reject(new Error(`${side}: ${fault.message}`)));
         for (let left = stage.frames; left >= 0; left--) {
             for (const motion of stage.motions) motion(left);
             frame(scene);

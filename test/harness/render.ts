@@ -21,13 +21,13 @@ export function frame(scene) {
 }
 
 /** Draws frames until everything is compiled, and two more for passes that follow a frame late. */
-export async function settle(scene, isReady = () => scene.isReady()) {
+export async function settle(scene, isReady = () => scene.isReady(), mostTries = 4000) {
     for (let tries = 0, readyFrames = 0; readyFrames < 2; tries++) {
         frame(scene);
         failOnErrors();
         if (isReady()) readyFrames++;
         else await pause(4);
-        expect(tries, "the scene never became ready").to.be.below(4000);
+        expect(tries, "the scene never became ready").to.be.below(mostTries);
     }
 }
 
