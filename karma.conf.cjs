@@ -10,6 +10,7 @@ const { basename, join, resolve } = require("node:path");
 const { findBrowser, FLAGS, useMesa } = require("./scripts/browser.cjs");
 
 const { ONLY = "", GREP, ASSETS, SHOTS, TIMES, RANDOM_GRAPHS = "36", DRIVER = "swiftshader", BABYLON } = process.env;
+const TEST_RUN = { DRIVER, IS_MAIN_RUN: DRIVER !== "mesa" && BABYLON !== "newest", KEEPS_SHOTS: !!SHOTS, RANDOM_GRAPHS: Number(RANDOM_GRAPHS) };
 const BUNDLE = ".cache/tests.js";
 
 function bundleTests() {
@@ -22,7 +23,7 @@ function bundleTests() {
         ignoreAnnotations: true,
         outfile: BUNDLE,
         target: "es2022",
-        define: { RANDOM_GRAPHS, KEEPS_SHOTS: String(!!SHOTS), DRIVER: JSON.stringify(DRIVER), IS_MAIN_RUN: String(DRIVER !== "mesa" && BABYLON !== "newest") },
+        banner: { js: `globalThis.TEST_RUN = ${JSON.stringify(TEST_RUN)};` },
         alias: BABYLON === "newest" ? { "@babylonjs/core": "babylonjs-core-newest" } : {},
         logLevel: "error",
     });

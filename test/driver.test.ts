@@ -5,6 +5,7 @@ import { CREATE_ENGINE, newScene } from "./harness/backends.js";
 import { attribute, block, byteTexture, floatTexture, screenClip, screenQuad, showing } from "./harness/graphs.js";
 import { worst } from "./harness/numbers.js";
 import { render } from "./harness/render.js";
+import { DRIVER } from "./harness/run.js";
 
 /** How far a magnified ramp of two texels, from 0 to `top`, lies from the straight line between them. */
 async function errorOfRamp(textureIn, top, maxAnisotropy) {

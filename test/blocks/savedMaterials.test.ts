@@ -6,6 +6,7 @@ import { onBackends } from "../harness/backends.js";
 import { expectClose } from "../harness/numbers.js";
 import { built } from "../harness/render.js";
 import { feed, pictureOf, specimen, still, varied } from "../harness/specimens.js";
+import { DRIVER } from "../harness/run.js";
 
 /** Their saved numbers magnify what a driver's texture filter does, and hold for the driver that made them. See `driver.test.ts`. */
 const SHOW_FILTERING = ["SampleMapBlock", "TriplanarGradientBlock"];

@@ -3,6 +3,7 @@ import { expect } from "chai";
 import { CREATE_ENGINE, failOnErrors, takeErrors } from "../harness/backends.js";
 import { KINDS } from "./kinds.js";
 import { shoot } from "./stage.js";
+import { DRIVER } from "../harness/run.js";
 
 const VISIBLE = 12;
 const MOST_WRONG = 0.005;

@@ -2,6 +2,7 @@ import { BACKENDS } from "../harness/backends.js";
 import { FeatureJudge } from "./compare.js";
 import { KINDS } from "./kinds.js";
 import { FEATURES } from "./table.js";
+import { IS_MAIN_RUN } from "../harness/run.js";
 
 for (const backend of BACKENDS) {
     describe(`Engine features on ${backend}`, () => {

@@ -4,6 +4,7 @@ import { coveringArray } from "./coveringArray.js";
 import { KINDS } from "./kinds.js";
 import { CONFLICTS } from "./stockFailures.js";
 import { FEATURES, TABLE } from "./table.js";
+import { IS_MAIN_RUN } from "../harness/run.js";
 
 const backends = ["WebGL2", "WebGPU"].map((name) => ({ name, engine: { isWebGPU: name === "WebGPU", getCaps: () => ({ multiview: name === "WebGL2" }) } }));
 const kinds = Object.entries(KINDS).map(([name, kind]) => ({ name, kind }));

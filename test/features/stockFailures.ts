@@ -21,6 +21,7 @@ export const CONFLICTS = [
     ["Two lines on one edge fight over the same depth", /^a depth prepass/, /^(wireframe|a line)/],
     ["Light shafts ignore clip planes", /^light shafts/, /^clipping/],
     ["Depth peeling binds a missing texture", /WebGPU/, /^order-independent/, /^reprojecting/],
+    ["Peeled, it turns its bumps into dents", /WebGPU/, /^a right-handed/, /^order-independent/],
     ["Frozen, it keeps its depth-only shader and draws black", /^a frozen material/, /^a depth prepass/],
     ["Its depth-only shader leaves logarithmic depth unwritten", /^logarithmic depth/, /^a depth prepass/],
 ];

@@ -9,6 +9,7 @@ import { add, attribute, block, cos, fn, mul, op, sin, split, sub, value, vec3, 
 import { degrees, expectClose, percentile, range, seeded } from "../harness/numbers.js";
 import { built, frame } from "../harness/render.js";
 import { fineGround, perVertex, vertexData } from "../harness/vertices.js";
+import { RANDOM_GRAPHS } from "../harness/run.js";
 
 const smooth = (t) => t * t * (3 - 2 * t);
 const WAVE = { direction: 0.6, wavelength: 3, amplitude: 0.3, steepness: 0, phase: 0.4 };

@@ -1,6 +1,7 @@
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import "../../src/index.js";
+import { DRIVER } from "./run.js";
 
 B.Logger.LogLevels = B.Logger.NoneLogLevel;
 let logged = [];

@@ -3,6 +3,7 @@ import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import { attribute, systemValue, uniform, wire } from "../../src/index.js";
 import { render, UNDRAWN } from "./render.js";
+import { DRIVER } from "./run.js";
 
 export { attribute, wire };
 

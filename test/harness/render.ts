@@ -1,6 +1,7 @@
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import { failOnErrors } from "./backends.js";
+import { KEEPS_SHOTS } from "./run.js";
 
 /** What a pixel holds where no shader ran. */
 export const UNDRAWN = -12345;

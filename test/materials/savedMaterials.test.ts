@@ -5,6 +5,7 @@ import { onBackends } from "../harness/backends.js";
 import { percentile } from "../harness/numbers.js";
 import { lightPortrait, portrait, READY_MADE } from "../harness/readyMade.js";
 import { built, loadPicture } from "../harness/render.js";
+import { DRIVER } from "../harness/run.js";
 
 const FOLDER = "/base/test/fixtures/format-1/materials";
 

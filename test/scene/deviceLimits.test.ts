@@ -10,6 +10,7 @@ import { attribute, byteTexture, floatTexture, imageOf, screenClip, screenQuad, 
 import { expectClose, percentile, range } from "../harness/numbers.js";
 import { bumps, environment, sun } from "../harness/pbr.js";
 import { built, frame, pause, render, UNDRAWN } from "../harness/render.js";
+import { IS_MAIN_RUN } from "../harness/run.js";
 
 const { set } = T;
 const withUv2 = (s) => s.mesh.setVerticesData("uv2", s.mesh.getVerticesData("uv"));
