@@ -6,6 +6,8 @@ export const STOCK_BLOCK_FIXES: SceneFeature = {
     overrule(defines) {
         // The PBR block would bring in code that needs an extension of WebGL 1, used or not.
         if (defines.NUM_SAMPLES && !defines.REALTIME_FILTERING) defines.NUM_SAMPLES = "0";
+        // A rebuild clears these, and nothing sets them again.
+        defines.AREALIGHTSUPPORTED = defines.AREALIGHTNOROUGHTNESS = true;
     },
     write(code) {
         const { source, defines, build } = code;

@@ -27,7 +27,8 @@ export async function settle(scene, isReady = () => scene.isReady(), mostTries =
         frame(scene);
         failOnErrors();
         if (isReady()) readyFrames++;
-        else await pause(4);
+        // WebGPU would queue frames faster than it draws them.
+        else await Promise.all([pause(4), scene.getEngine()._device?.queue.onSubmittedWorkDone()]);
         expect(tries, "the scene never became ready").to.be.below(mostTries);
     }
 }
