@@ -2,6 +2,7 @@
  * ONLY=text runs the test files whose path holds that text, and GREP=text the tests whose title does.
  * ASSETS=folder runs the tests on real files instead. SHOTS=folder keeps the pictures that tests take.
  * TIMES=1 lists each test as it passes, with its time.
+ * FULL=1 draws each engine feature with every kind of material on every back end.
  * DRIVER=mesa runs the WebGL tests on llvmpipe, and BABYLON=newest runs all on the newest Babylon 9.
  */
 const { buildSync } = require("esbuild");
@@ -9,8 +10,8 @@ const { createWriteStream, mkdirSync, readdirSync } = require("node:fs");
 const { basename, join, resolve } = require("node:path");
 const { findBrowser, FLAGS, useMesa } = require("./scripts/browser.cjs");
 
-const { ONLY = "", GREP, ASSETS, SHOTS, TIMES, RANDOM_GRAPHS = "36", DRIVER = "swiftshader", BABYLON } = process.env;
-const TEST_RUN = { DRIVER, IS_MAIN_RUN: DRIVER !== "mesa" && BABYLON !== "newest", KEEPS_SHOTS: !!SHOTS, RANDOM_GRAPHS: Number(RANDOM_GRAPHS) };
+const { ONLY = "", GREP, ASSETS, SHOTS, TIMES, FULL, RANDOM_GRAPHS = "36", DRIVER = "swiftshader", BABYLON } = process.env;
+const TEST_RUN = { DRIVER, IS_MAIN_RUN: DRIVER !== "mesa" && BABYLON !== "newest", IS_FULL_RUN: !!FULL, KEEPS_SHOTS: !!SHOTS, RANDOM_GRAPHS: Number(RANDOM_GRAPHS) };
 const BUNDLE = ".cache/tests.js";
 
 function bundleTests() {

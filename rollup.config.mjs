@@ -7,7 +7,7 @@ rmSync("dist", { recursive: true, force: true });
 
 export default [
     {
-        input: ["src/index.ts", "src/pure.ts", "src/editor/index.ts", "src/gltf/index.ts"],
+        input: ["src/index.ts", "src/pure.ts", "src/shader.ts", "src/editor/index.ts", "src/gltf/index.ts"],
         external: isBabylon,
         plugins: [esbuild()],
         // One file for each module, so that a bundler drops the blocks that a program does not use.

@@ -2,3 +2,4 @@
 export * from "./index.js";
 export * from "./editor/index.js";
 export * from "./gltf/index.js";
+export * as shader from "./shader.js";

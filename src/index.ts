@@ -12,8 +12,10 @@ import "@babylonjs/core/Maths/math.vector.js";
 import "@babylonjs/core/Shaders/shadowMap.fragment.js";
 import "@babylonjs/core/Shaders/shadowMap.vertex.js";
 import "@babylonjs/core/Shaders/ShadersInclude/shadowMapFragmentSoftTransparentShadow.js";
+import { registerSurfacePlugin } from "./materials/plugin/applySurface.js";
 import { registerBlocks } from "./register.js";
 
 export * from "./pure.js";
 
 registerBlocks();
+registerSurfacePlugin();

@@ -21,10 +21,14 @@ export {
 } from "./materials/deferred.js";
 export { createDetailNormalMaterial, detailNormal, type DetailNormalMaterialOptions, type DetailNormalOptions } from "./materials/detailNormal.js";
 export { createDisplacementMaterial, displacement, DisplacementMode, type DisplacementOptions } from "./materials/displacement.js";
+export { computed, formula, type FormulaInputs } from "./materials/formula.js";
 export { createHeightBlendMaterial, heightBlend, type HeightBlendOptions } from "./materials/heightBlend.js";
 export type { LayerOptions } from "./materials/layerOptions.js";
 export { oceanWaves } from "./materials/oceanWaves.js";
 export { lostFeatures, type PbrFeature } from "./materials/pbrFeatures.js";
+export { applySurface, registerSurfacePlugin } from "./materials/plugin/applySurface.js";
+export type { SavedGraph } from "./materials/plugin/savedGraph.js";
+export type { SurfacePlugin } from "./materials/plugin/surfacePlugin.js";
 export { rebuildNormals } from "./materials/rebuildNormals.js";
 export type { Socket, Sockets, SocketSets, SurfaceOptions } from "./materials/sockets.js";
 export { subdivideForDisplacement } from "./materials/subdivide.js";

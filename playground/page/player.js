@@ -33,6 +33,10 @@ export function play(scene, pauseButton, frameTime) {
     const realDeltaTime = engine.getDeltaTime.bind(engine);
     engine.getDeltaTime = () => (isPaused ? 0 : realDeltaTime());
     BABYLON.Scene.MinDeltaTime = 0;
+    // A formula's time counts from the engine's start.
+    let played = 0;
+    scene.onBeforeRenderObservable.add(() => (played += engine.getDeltaTime()));
+    Object.defineProperty(engine, "startTime", { configurable: true, get: () => BABYLON.PrecisionDate.Now - played });
 
     pauseButton.onclick = () => {
         isPaused = !isPaused;

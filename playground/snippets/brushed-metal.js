@@ -1,11 +1,12 @@
+import { linear } from "../shared/colors.js";
 import { namesOf, offer, setBlock } from "../shared/controls.js";
 import { lathe } from "../shared/meshes.js";
 import { animate, createStudio, label } from "../shared/stage.js";
-import { abs, lerp, linear, scale, split, step, subtract } from "../shared/stock.js";
 
 const { createBrushedMetalMaterial, createDeferredLightingMaterial, createForwardLightingMaterial } =
     SurfaceBlocks;
 const { createTangentFrameMaterial, createTangentFrameTarget, TangentFrameEncoding, uniform } = SurfaceBlocks;
+const { abs, color3, defineBlock, float, mix, mul, saturate, step, sub, vec2 } = SurfaceBlocks.shader;
 const { Color3, Vector3 } = BABYLON;
 
 // prettier-ignore
@@ -14,20 +15,36 @@ const LID = [[1, -0.1], [1.02, 0], [0.97, 0.07], [0.88, 0.08], [0.82, 0.05], [0.
 const whenBuilt = (material) =>
     material.buildIsInProgress && new Promise((built) => material.onBuildObservable.addOnce(built));
 
-/** Right of a line on the screen, the deferred pass shows how far it is from what was drawn forward. */
+const DifferenceBlock = defineBlock({
+    name: "DifferenceBlock",
+    summary: "Right of a line on the screen, shows how far a colour is from another.",
+    inputs: {
+        color: color3("Shown as it is on the left."),
+        other: color3("What it should be."),
+        place: vec2("Where on the screen this is."),
+        divide: float("Where the line is.", 0),
+        gain: float("Magnifies the difference.", 1),
+    },
+    outputs: { output: color3("The colour, or the difference.") },
+    maths: ({ color, other, place, divide, gain }) => ({
+        output: mix(color, mul(abs(sub(saturate(color), other)), gain), step(divide, place[0])),
+    }),
+});
+SurfaceBlocks.registerBlocks([DifferenceBlock]);
+
+/** Has the deferred pass show how far it is from what was drawn forward. */
 async function showDifference(material) {
     await whenBuilt(material);
     const over = material.getBlockByName("Over the screen");
     const [forward, deferred] = [over.left.connectedPoint, over.right.connectedPoint];
-    const inRange = (input) =>
-        SurfaceBlocks.wire(new BABYLON.ClampBlock("As shown"), { value: input }).output;
-    const difference = scale(abs(subtract(inRange(deferred), forward)), uniform("gain", 1));
-    const isRight = step(
-        uniform("divide", 0),
-        split({ xyIn: material.getBlockByName("position2d").output }).x,
-    );
     deferred.disconnectFrom(over.right);
-    lerp(deferred, difference, isRight).connectTo(over.right);
+    SurfaceBlocks.wire(new DifferenceBlock("Difference"), {
+        color: deferred,
+        other: forward,
+        place: material.getBlockByName("position2d").output,
+        divide: uniform("divide", 0),
+        gain: uniform("gain", 1),
+    }).output.connectTo(over.right);
     material.build();
     await whenBuilt(material);
 }

@@ -1,45 +1,41 @@
 import { offer, setBlock } from "../shared/controls.js";
 import { createStudio, label } from "../shared/stage.js";
-import { lerp, smoothStep, split, subtract } from "../shared/stock.js";
 import { bricks, moss } from "../shared/surfaces.js";
 import { bake } from "../shared/textures.js";
 
 const {
     BurnBlock,
+    computed,
     createSurfaceMaterial,
+    formula,
     HeightBurnMaskBlock,
     MapContent,
     NormalCrossFadeBlock,
     uniform,
     wire,
 } = SurfaceBlocks;
+const { mix, smoothstep, sub, xyz } = SurfaceBlocks.shader;
+
+const oneMinus = (input) => wire(new BABYLON.OneMinusBlock("One minus"), { input }).output;
 
 /** Three ways from the same paint and height to a mask. */
 const MASKS = {
     "Plain lerp": (paint) => paint,
     BurnBlock: (paint, height) =>
-        wire(new BurnBlock("Burn"), { base: paint, blend: subtract(1, height) }).output,
+        wire(new BurnBlock("Burn"), { base: paint, blend: oneMinus(height) }).output,
     HeightBurnMaskBlock: (paint, height) =>
         wire(new HeightBurnMaskBlock("Mask"), { paint, height, sharpness: uniform("sharpness", 4) }).mask,
 };
 
 function mossyBricks(maskFrom, wall, growth) {
-    const maskOf = (graph) =>
-        graph.once("mask", () => {
-            const paint = smoothStep(
-                -0.9,
-                0.5,
-                subtract(uniform("moss level", 0.4), split({ xyIn: graph.uv }).y),
-            );
-            return maskFrom(paint, graph.sample("height", wall.height).r);
-        });
-    const both = (graph, map, content) =>
-        [wall, growth].map((maps) => graph.sample(maps[map].name, maps[map], content).rgb);
+    const paint = computed(({ uv, uniform }) => smoothstep(-0.9, 0.5, sub(uniform("moss level", 0.4), uv[1])), "Paint");
+    const maskOf = (graph) => graph.once("mask", () => maskFrom(paint(graph), graph.sample("height", wall.height).r));
     return {
-        albedo: (_, graph) => lerp(...both(graph, "albedo", MapContent.Color), maskOf(graph)),
-        roughness: (_, graph) => lerp(0.65, 1, maskOf(graph)),
+        albedo: formula((_, { graph, read, sampleColor }) =>
+            xyz(mix(sampleColor(wall.albedo), sampleColor(growth.albedo), read(maskOf(graph)))), "Colour"),
+        roughness: formula((_, { graph, read }) => mix(0.65, 1, read(maskOf(graph))), "Roughness"),
         normal(_, graph) {
-            const [from, to] = both(graph, "normal", MapContent.Normal);
+            const [from, to] = [wall, growth].map(({ normal }) => graph.sample(normal.name, normal, MapContent.Normal).rgb);
             return wire(new NormalCrossFadeBlock("Fade normals"), { from, to, mask: maskOf(graph) }).output;
         },
     };

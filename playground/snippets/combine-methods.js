@@ -1,7 +1,7 @@
+import { linear } from "../shared/colors.js";
 import { namesOf, offer, setBlock } from "../shared/controls.js";
 import { smoothstep } from "../shared/noise.js";
 import { animate, createStage, label } from "../shared/stage.js";
-import { distance, linear, multiply, normalize, subtract } from "../shared/stock.js";
 import { bake, packNormal, paintTexture } from "../shared/textures.js";
 
 const {
@@ -13,6 +13,7 @@ const {
     uniform,
     wire,
 } = SurfaceBlocks;
+const { color3, defineBlock, float, length, mul, normalize, sub } = SurfaceBlocks.shader;
 const { Color3, Quaternion, Vector3 } = BABYLON;
 
 const SIZE = 512;
@@ -53,10 +54,18 @@ function paintTruth(base, detail, scene) {
     );
 }
 
-function heatOf(combined, truth) {
-    const unpacked = (map) => normalize(subtract(map, new Color3(0.5, 0.5, 0.5)));
+const AngleBlock = defineBlock({
+    name: "AngleBlock",
+    summary: "How far apart two normal maps are.",
+    inputs: { first: color3("A normal, packed."), second: color3("Another."), scale: float("What a radian counts as.", 1) },
+    outputs: { angle: float("The angle, scaled.") },
     // Between unit vectors this close, the distance is the angle in radians.
-    const gradient = multiply(distance(unpacked(combined), unpacked(truth)), uniform("heat per radian", 1));
+    maths: ({ first, second, scale }) => ({ angle: mul(length(sub(normalize(sub(first, 0.5)), normalize(sub(second, 0.5)))), scale) }),
+});
+SurfaceBlocks.registerBlocks([AngleBlock]);
+
+function heatOf(first, second) {
+    const gradient = wire(new AngleBlock("Error"), { first, second, scale: uniform("heat per radian", 1) }).angle;
     const ramp = new BABYLON.GradientBlock("Heat");
     ramp.colorSteps = HEAT.map(
         (hex, i) => new BABYLON.GradientBlockColorStep(i / (HEAT.length - 1), Color3.FromHexString(hex)),

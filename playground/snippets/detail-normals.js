@@ -1,7 +1,7 @@
+import { linear } from "../shared/colors.js";
 import { namesOf, offer, setBlock } from "../shared/controls.js";
 import { bentGrid } from "../shared/meshes.js";
 import { animate, createStudio, label } from "../shared/stage.js";
-import { linear } from "../shared/stock.js";
 import { leather, tufting } from "../shared/surfaces.js";
 import { bake } from "../shared/textures.js";
 

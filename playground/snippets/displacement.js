@@ -1,22 +1,22 @@
+import { linear } from "../shared/colors.js";
 import { offer, setBlock } from "../shared/controls.js";
 import { animate, createStudio, label } from "../shared/stage.js";
-import { lerp, linear } from "../shared/stock.js";
 import { cobbles } from "../shared/surfaces.js";
 import { bake } from "../shared/textures.js";
 
-const { createSurfaceMaterial, displacement, DisplacementMode, SilhouetteFactorBlock, surfaceMaps, wire } =
+const { computed, createSurfaceMaterial, displacement, DisplacementMode, SilhouetteFactorBlock, surfaceMaps, wire } =
     SurfaceBlocks;
 
 const SCALE = 0.13;
 const THICKNESS = 0.64;
 
-function silhouetteFactor(graph) {
+const silhouetteFactor = computed(({ graph, read }) => {
     const { output } = wire(new SilhouetteFactorBlock("Silhouette"), {
         worldPosition: graph.worldPosition,
         worldNormal: graph.frame.worldNormal,
     });
-    return lerp(linear("#101a38"), linear("#ffc266"), output);
-}
+    return SurfaceBlocks.shader.mix(linear("#101a38").asArray(), linear("#ffc266").asArray(), read(output));
+}, "Tint");
 
 export const createScene = async function () {
     const { scene } = await createStudio({

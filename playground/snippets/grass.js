@@ -1,26 +1,24 @@
+import { vertexColor } from "../shared/colors.js";
 import { offer, setBlock } from "../shared/controls.js";
 import { bentGrid, colorVertices } from "../shared/meshes.js";
 import { clouds, mixColors, random, shade, smoothstep, TAU } from "../shared/noise.js";
 import { createOutdoors } from "../shared/stage.js";
-import { add, multiply, scale, simplex, split, time, vertexColor } from "../shared/stock.js";
 import { ripples } from "../shared/surfaces.js";
 import { bake, drawTexture, paintTexture } from "../shared/textures.js";
 
-const { createSurfaceMaterial, MapContent, surfaceMaps, uniform } = SurfaceBlocks;
-const { Matrix, Quaternion, Vector3, Vector4 } = BABYLON;
+const { computed, createSurfaceMaterial, formula, surfaceMaps } = SurfaceBlocks;
+const { add, mul, simplexNoise, xyz } = SurfaceBlocks.shader;
+const { Matrix, Quaternion, Vector3 } = BABYLON;
 
 const TUFTS = 2800;
 const hill = (x, z) => 2.2 * clouds(x / 60, z / 60, 4, 2) - 1.1;
 const pathAt = (z) => 1.1 * Math.sin(0.42 * z + 0.9) + 0.5;
 
 /** Gusts roll across the field in world space, and bend each tuft more towards its tip. */
-function wind(worldPosition, graph) {
-    const gust = simplex(
-        add(scale(split({ xyzw: worldPosition }).xyzOut, 0.3), scale(new Vector3(-1.3, 0, -0.4), time())),
-    );
-    const { y: along } = split({ xyIn: graph.uv });
-    const bend = multiply(multiply(along, along), multiply(add(gust, 0.6), uniform("wind", 0.4)));
-    return add(worldPosition, scale(new Vector4(1, -0.3, 0.3, 0), bend));
+function wind(point, { time, uv, uniform }) {
+    const gust = simplexNoise(add(mul(point, 0.3), mul([-0.78, 0, -0.24], time)));
+    const bend = mul(uv[1], uv[1], add(gust, 0.6), uniform("wind", 0.4));
+    return add(point, mul([1, -0.3, 0.3], bend));
 }
 
 function drawBlades(context) {
@@ -90,17 +88,15 @@ export const createScene = async function () {
     );
     const blades = drawTexture("Blades", scene, 256, 256, drawBlades);
     green.wrapV = blades.wrapV = BABYLON.Texture.CLAMP_ADDRESSMODE;
-    const color = (graph) =>
-        graph.once("color", () =>
-            multiply(graph.sample("blade", green, MapContent.Color).rgb, vertexColor(graph)),
-        );
+    const color = computed(({ graph, read, sampleColor }) => mul(xyz(sampleColor(green)), read(vertexColor(graph))), "Colour");
+    const glow = computed(({ graph, read }) => mul(read(color(graph)), 0.15), "Glow");
 
     const tuft = bentGrid("Grass", scene, 3, (x, z) => [0.5 * x, 0.5 * (z + 1), 0.07 * (z + 1) ** 2]);
     const look = { albedo: color, alpha: blades, alphaCutoff: 0.4, twoSided: true, roughness: 0.55 };
     // The glow stands in for sunlight through the blades.
     tuft.material = createSurfaceMaterial("Grass", scene, [
-        surfaceMaps({ ...look, emissive: (graph) => scale(color(graph), 0.15) }),
-        { worldPosition: wind },
+        surfaceMaps({ ...look, emissive: glow }),
+        { worldPosition: formula(wind) },
     ]);
     scatter(tuft);
     castShadows(tuft);

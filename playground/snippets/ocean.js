@@ -1,25 +1,13 @@
+import { linear, vertexColor } from "../shared/colors.js";
 import { offer, setBlock } from "../shared/controls.js";
 import { bentGrid } from "../shared/meshes.js";
 import { animate, createOutdoors } from "../shared/stage.js";
-import {
-    add,
-    distance,
-    lerp,
-    linear,
-    merge,
-    multiply,
-    scale,
-    smoothStep,
-    split,
-    subtract,
-    time,
-    vertexColor,
-} from "../shared/stock.js";
 import { froth, ripples } from "../shared/surfaces.js";
 import { bake } from "../shared/textures.js";
 
-const { createSurfaceMaterial, MapContent, oceanWaves, surfaceMaps, uniform, WaveSet } = SurfaceBlocks;
-const { MeshBuilder, Quaternion, Vector2, Vector3 } = BABYLON;
+const { computed, createSurfaceMaterial, formula, MapContent, oceanWaves, surfaceMaps, WaveSet } = SurfaceBlocks;
+const { add, length, mix, mul, smoothstep, sub } = SurfaceBlocks.shader;
+const { MeshBuilder, Quaternion, Vector3 } = BABYLON;
 
 const MOORINGS = [
     [-2.9, -4.4],
@@ -28,51 +16,25 @@ const MOORINGS = [
 ];
 
 /** 1 at a buoy's waterline, and 0 a little way off. */
-function wash({ worldPosition }) {
-    const { x, z } = split({ xyzw: worldPosition });
-    const place = merge({ x, y: z }).xyOut;
-    const rings = MOORINGS.map((at) =>
-        smoothStep(-1.9, -0.6, scale(distance(place, new Vector2(...at)), -1)),
-    );
-    return rings.reduce((a, b) => add(a, b));
-}
+const wash = ([x, , z]) => add(...MOORINGS.map((at) => sub(1, smoothstep(0.6, 1.9, length(sub([x, z], at))))));
 
 function water(scene) {
-    const [chop, lace] = [
-        bake(ripples, scene, { size: 256, depth: 0.035 }).normal,
-        bake(froth, scene).height,
-    ];
-    const tiled = (graph, repeats) => {
-        const { x, z } = split({ xyzIn: graph.position });
-        return scale(merge({ x, y: z }).xyOut, repeats);
-    };
+    const [chop, lace] = [bake(ripples, scene, { size: 256, depth: 0.035 }).normal, bake(froth, scene).height];
+    const tiled = ([x, , z], repeats) => mul([x, z], repeats);
     // The surface is pinched on a crest, so its stretch falls below 1 there.
-    const foam = (graph) =>
-        graph.once("foam", () => {
-            const crest = subtract(uniform("foam", 0.7), graph.rebuilder.stretch);
-            const pinch = lerp(crest, 0.33, wash(graph));
-            return smoothStep(
-                0.45,
-                0.85,
-                add(multiply(pinch, 1.6), graph.sample("lace", lace, MapContent.Data, tiled(graph, 0.22)).r),
-            );
-        });
-    const depthColor = (graph) =>
-        lerp(
-            linear("#0c5872"),
-            linear("#12808a"),
-            smoothStep(-0.6, 1.3, split({ xyzw: graph.worldPosition }).y),
-        );
+    const foam = computed(({ graph, position, worldPosition, read, sample, uniform }) => {
+        const crest = sub(uniform("foam", 0.7), read(graph.rebuilder.stretch)[0]);
+        const pinch = mix(crest, 0.33, wash(worldPosition));
+        return smoothstep(0.45, 0.85, add(mul(pinch, 1.6), sample(lace, tiled(position, 0.22))[0]));
+    }, "Foam");
+    const drift = computed(({ position, time }) => add(tiled(position, 0.17), mul([0.03, 0.018], time)), "Drift");
+    const [deep, crest, white] = ["#0c5872", "#12808a", "#f4f8f8"].map((hex) => linear(hex).asArray());
     return {
-        albedo: (_, graph) => lerp(depthColor(graph), linear("#f4f8f8"), foam(graph)),
-        roughness: (_, graph) => lerp(0.16, 0.8, foam(graph)),
-        normal: (_, graph) =>
-            graph.sample(
-                "chop",
-                chop,
-                MapContent.Normal,
-                add(tiled(graph, 0.17), scale(new Vector2(0.05, 0.03), time())),
-            ).rgb,
+        albedo: formula((_, { graph, worldPosition, read }) =>
+            mix(mix(deep, crest, smoothstep(-0.6, 1.3, worldPosition[1])), white, read(foam(graph))),
+        "Colour"),
+        roughness: formula((_, { graph, read }) => mix(0.16, 0.8, read(foam(graph))), "Roughness"),
+        normal: (_, graph) => graph.sample("chop", chop, MapContent.Normal, drift(graph)).rgb,
     };
 }
 

@@ -1,42 +1,29 @@
+import { linear } from "../shared/colors.js";
 import { offer, setBlock } from "../shared/controls.js";
 import { bentGrid } from "../shared/meshes.js";
 import { createStudio, label } from "../shared/stage.js";
-import {
-    add,
-    dot,
-    linear,
-    merge,
-    multiply,
-    rotate,
-    scale,
-    simplex,
-    sin,
-    split,
-    time,
-} from "../shared/stock.js";
 import { drawTexture } from "../shared/textures.js";
 
-const { createSurfaceMaterial, surfaceMaps, uniform } = SurfaceBlocks;
-const { MeshBuilder, Vector3 } = BABYLON;
+const { createSurfaceMaterial, formula, surfaceMaps } = SurfaceBlocks;
+const { add, dot, mul, rotate, simplexNoise, sin } = SurfaceBlocks.shader;
+const { MeshBuilder } = BABYLON;
 
-// Each offset is made of Babylon's own blocks, and says nothing about normals.
-function flutter(position) {
-    const wave = (direction, speed) => sin(add(dot(position, direction), multiply(time(), speed)));
-    const folds = add(wave(new Vector3(6.5, 2.6, 0), -7), multiply(wave(new Vector3(12, -3, 0), -11), 0.3));
-    const reach = multiply(split({ xyzIn: position }).x, uniform("amount", 1));
-    return add(position, scale(new Vector3(0, 0.02, 0.15), multiply(folds, reach)));
+// Each offset is a formula, and says nothing about normals.
+function flutter(position, { time, uniform }) {
+    const wave = (direction, speed) => sin(add(dot(position, direction), mul(time, speed)));
+    const folds = add(wave([6.5, 2.6, 0], -4.2), mul(wave([12, -3, 0], -6.6), 0.3));
+    return add(position, mul([0, 0.02, 0.15], folds, position[0], uniform("amount", 1)));
 }
 
-function swell(position) {
-    const lumps = simplex(add(scale(position, 1.5), scale(new Vector3(0, -0.6, 0), time())));
-    return add(position, scale(position, multiply(lumps, multiply(uniform("amount", 1), 0.24))));
+function swell(position, { time, uniform }) {
+    const lumps = simplexNoise(add(mul(position, 1.5), mul([0, -0.36, 0], time)));
+    return add(position, mul(position, lumps, uniform("amount", 1), 0.24));
 }
 
-function twist(position) {
-    const { x, y, z } = split({ xyzIn: position });
-    const rate = multiply(add(multiply(sin(time()), 0.7), 1.7), uniform("amount", 1));
-    const turned = split({ xyIn: rotate(merge({ x, y: z }).xyOut, multiply(y, rate)) });
-    return merge({ x: turned.x, y, z: turned.y }).xyzOut;
+function twist([x, y, z], { time, uniform }) {
+    const rate = mul(add(mul(sin(mul(time, 0.6)), 0.7), 1.7), uniform("amount", 1));
+    const [across, along] = rotate([x, z], mul(y, rate));
+    return [across, y, along];
 }
 
 function drawBanner(context) {
@@ -70,7 +57,8 @@ export const createScene = async function () {
         [flag, flutter, { albedo: banner, roughness: 0.55, twoSided: true }],
         [blob, swell, { albedo: linear("#18a0a8"), roughness: 0.22 }],
         [column, twist, { albedo: linear("#f2b85c"), roughness: 0.38, metallic: 0.8 }],
-    ].map(([mesh, position, look]) => {
+    ].map(([mesh, offset, look]) => {
+        const position = formula(offset);
         castShadows(mesh);
         label(mesh.name, scene, [mesh === flag ? -2.2 : 0.95 * mesh.position.x, -0.3, -0.7]);
         return {

@@ -7,6 +7,8 @@ const FAMILIES = {
     vertex: "Moved vertices",
     anisotropy: "Anisotropy",
     shading: "Lighting",
+    surface: "The ends of a surface graph",
+    formula: "Formulas",
     packing: "Packed meshes",
 };
 

@@ -43,6 +43,20 @@ export interface Canvas {
     appendNode(content: NodeData): GraphNode;
     drop(node: GraphNode, x: number, y: number, offsetX: number, offsetY: number): void;
     distributeGraph(): void;
+    addFrame(frame: SavedFrame): void;
+}
+
+/** A frame as a file has it. */
+export interface SavedFrame {
+    readonly name: string;
+    readonly comments: string;
+    readonly x: number;
+    readonly y: number;
+    readonly width: number;
+    readonly height: number;
+    readonly color: readonly number[];
+    readonly isCollapsed: boolean;
+    readonly blocks: readonly number[];
 }
 
 export interface History {
@@ -57,6 +71,8 @@ export interface EditorState {
     readonly onPreviewUpdatedObservable: Observable<NodeMaterial>;
     readonly stateManager: {
         historyStack?: History;
+        readonly onSelectionChangedObservable: Observable<null>;
+        getEditorDataMap(): Record<number, number>;
         readonly onRebuildRequiredObservable: Observable<void>;
         readonly onUpdateRequiredObservable: Observable<Block | null>;
         createDefaultInputData(state: EditorState, port: { data: Port }, canvas: Canvas): { data: NodeData } | null;
@@ -121,7 +137,7 @@ export function findEditor(state: EditorState): Editor {
     return {
         state: having<EditorState>([state], "nodeMaterial", "onClearUndoStack", "onPreviewUpdatedObservable"),
         graph,
-        canvas: having<Canvas>([graph._graphCanvas], "nodes", "frames", "hostCanvas", "appendNode", "drop", "distributeGraph"),
+        canvas: having<Canvas>([graph._graphCanvas], "nodes", "frames", "hostCanvas", "appendNode", "drop", "distributeGraph", "addFrame"),
         palette: having<Palette>(components, "renderOriginal", "renderFluent", "loadCustomBlock" as keyof Palette),
         history: having<History>([state.stateManager.historyStack], "_applyJSONDiff"),
     };
@@ -178,4 +194,12 @@ export const whenHistoryIsMade = (state: EditorState, callback: () => void): voi
 /** The editor announces itself on a global, as a module too, and makes that global if there is none. */
 export function whenEditorLoads(callback: (nodeEditor: NodeEditorClass) => void): void {
     watch(((globalThis as { BABYLON?: { NodeEditor?: NodeEditorClass } }).BABYLON ??= {}), "NodeEditor", callback);
+}
+
+/** The editor adds a frame only as it loads a file, whose ids it maps to the blocks' own. */
+export function addFrame({ canvas, state: { stateManager } }: Editor, frame: SavedFrame): void {
+    const undo = wrap(stateManager, "getEditorDataMap", () => Object.fromEntries(frame.blocks.map((id) => [id, id])));
+    canvas.addFrame(frame);
+    undo();
+    stateManager.onSelectionChangedObservable.notifyObservers(null);
 }

@@ -4,7 +4,7 @@ import { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
 import { isInFrame } from "./frames.js";
 import { override, wrap } from "./patch.js";
-import type { AbstractMesh, BaseTexture, Effect, NodeMaterial, SubMesh } from "./types.js";
+import type { AbstractMesh, BaseTexture, Effect, Material, NodeMaterial, SubMesh } from "./types.js";
 
 type Undo = () => void;
 
@@ -37,7 +37,7 @@ export function leavePrepassWithoutDepthWrite(material: NodeMaterial): Undo {
 }
 
 /** A sub-mesh whose effect passes the test is not drawn. It is ready between frames, or the scene would never be. */
-export function skipDrawingWhere(material: NodeMaterial, test: (effect: Effect) => boolean): Undo {
+export function skipDrawingWhere(material: Material, test: (effect: Effect) => boolean): Undo {
     const isReady = material.isReadyForSubMesh;
     const value = (mesh: AbstractMesh, subMesh: SubMesh, useInstances?: boolean): boolean =>
         isReady.call(material, mesh, subMesh, useInstances) && !(test(subMesh.effect!) && isInFrame(material.getScene()));

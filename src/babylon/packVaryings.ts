@@ -28,8 +28,16 @@ function scalarsRead(varying: Declared, code: string): string[] {
     return [...read];
 }
 
+export interface PackingOptions {
+    /** Starts the names of the packed varyings. */
+    readonly prefix?: string;
+    /** Keeps those that the fragment shader does not read, so that the vertex shader can be packed without it. */
+    readonly keepsAll?: boolean;
+}
+
 /** Takes preprocessed shaders. Each varying becomes a plain variable in both, which is copied to or from the packed ones. */
-export function packVaryings({ vertex, fragment }: ShaderPair, isWgsl: boolean): ShaderPair {
+export function packVaryings({ vertex, fragment }: ShaderPair, isWgsl: boolean, options: PackingOptions = {}): ShaderPair {
+    const { prefix = "surfacePacked", keepsAll = false } = options;
     const varyings = declaredAs("varying", vertex).filter(({ type }) => /^(float|f32|vec|mat)/.test(type));
     const isPacked = (name: string): boolean => varyings.some((varying) => varying.name === name);
     const inFragment = declaredAs("varying", fragment).filter(({ name }) => isPacked(name));
@@ -37,9 +45,9 @@ export function packVaryings({ vertex, fragment }: ShaderPair, isWgsl: boolean):
     const readers = withoutDeclarations(fragment, inFragment).replace(/var<private> \w+: \w+;|^(\w+) = (?:mat4x4f\()?fragmentInputs\.\1(?:;|_r0.*)/gm, "");
 
     const variableOf = (name: string): string => (isWgsl ? `${name}Unpacked` : name);
-    const scalars = varyings.flatMap((varying) => scalarsRead(varying, readers).map((suffix) => variableOf(varying.name) + suffix));
+    const scalars = varyings.flatMap((varying) => scalarsRead(varying, keepsAll ? varying.name : readers).map((suffix) => variableOf(varying.name) + suffix));
     const slots = Array.from({ length: Math.ceil(scalars.length / 4) }, (_, i) => [...scalars.slice(4 * i, 4 * i + 4), "0.0", "0.0", "0.0"].slice(0, 4));
-    const declared = slots.map((_, i) => (isWgsl ? `varying surfacePacked${i}: vec4f;\n` : `varying vec4 surfacePacked${i};\n`)).join("");
+    const declared = slots.map((_, i) => (isWgsl ? `varying ${prefix}${i}: vec4f;\n` : `varying vec4 ${prefix}${i};\n`)).join("");
 
     const withVariables = (code: string, own: readonly Declared[]): string => {
         if (!isWgsl) return own.reduce((rest, { text }) => rest.replace(text, text.replace("varying", "")), code);
@@ -53,11 +61,11 @@ export function packVaryings({ vertex, fragment }: ShaderPair, isWgsl: boolean):
     return {
         vertex: extended(withVariables(vertex, varyings), {
             declared,
-            last: slots.map((slot, i) => `${output}surfacePacked${i} = vec4(${slot.join(", ")});\n`).join(""),
+            last: slots.map((slot, i) => `${output}${prefix}${i} = vec4(${slot.join(", ")});\n`).join(""),
         }),
         fragment: extended(withVariables(fragment, inFragment), {
             declared,
-            first: scalars.map((scalar, i) => `${scalar} = ${input}surfacePacked${i >> 2}.${AXES[i & 3]};\n`).join(""),
+            first: scalars.map((scalar, i) => `${scalar} = ${input}${prefix}${i >> 2}.${AXES[i & 3]};\n`).join(""),
         }),
     };
 }

@@ -40,3 +40,7 @@ export { MatchPBRMaterialBlock } from "./shading/matchPBRMaterialBlock.js";
 export { ScreenViewDirectionBlock } from "./shading/screenViewDirectionBlock.js";
 export { ModelPositionBlock } from "./packing/modelPositionBlock.js";
 export { ModelUVBlock } from "./packing/modelUVBlock.js";
+export { FormulaBlock } from "./formula/formulaBlock.js";
+export { SurfaceInputBlock } from "./surface/surfaceInputBlock.js";
+export { SurfaceOutputBlock } from "./surface/surfaceOutputBlock.js";
+export { SurfacePositionBlock } from "./surface/surfacePositionBlock.js";

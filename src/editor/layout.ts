@@ -2,9 +2,14 @@
 import type { Block } from "../babylon/types.js";
 import { DeclaredBlock } from "../graph/declaredBlock.js";
 import { feedsOf, upstream } from "../graph/links.js";
-import { aroundLayout, type Canvas, type Editor, type GraphNode } from "../babylon/editor.js";
+import { addFrame, aroundLayout, type Canvas, type Editor, type GraphNode } from "../babylon/editor.js";
+import { plumbingOf } from "./plumbingFrames.js";
 
 const [COLUMN_GAP, ROW_GAP, BORDER] = [160, 40, 30];
+const FOLDED_WIDTH = 200;
+const FRAME_COLOR = [0.27, 0.27, 0.3];
+
+type Corner = readonly [x: number, y: number];
 
 interface Wish {
     readonly node: GraphNode;
@@ -39,7 +44,8 @@ function stack(wishes: Wish[]): void {
     for (const { nodes, top } of runs) nodes.reduce((y, node) => (node.y = y) + node.height + ROW_GAP, top);
 }
 
-function arrange({ nodes }: Canvas): void {
+/** Places some nodes with their top left corner near a point. */
+function arrange(nodes: GraphNode[], x: number, y: number): void {
     const nodeOf = new Map(nodes.map((node) => [node.content.data, node]));
     const wishOf = (node: GraphNode): Wish => {
         const heights = node.content.data.outputs.flatMap(({ endpoints }) =>
@@ -57,13 +63,33 @@ function arrange({ nodes }: Canvas): void {
         right -= Math.max(...column.map(({ width }) => width)) + COLUMN_GAP;
     });
     // The editor takes a node at (0, 0) for one that has no place yet.
-    const [left, top] = [Math.min(...nodes.map(({ x }) => x)), Math.min(...nodes.map(({ y }) => y))];
-    for (const node of nodes) Object.assign(node, { x: node.x - left + ROW_GAP, y: node.y - top + ROW_GAP });
+    const [left, top] = [Math.min(...nodes.map((node) => node.x)), Math.min(...nodes.map((node) => node.y))];
+    for (const node of nodes) Object.assign(node, { x: node.x - left + x + ROW_GAP, y: node.y - top + y + ROW_GAP });
 }
 
-function fitInView(canvas: Canvas): void {
-    const { nodes, hostCanvas } = canvas;
-    const [width, height] = [Math.max(...nodes.map((node) => node.x + node.width)), Math.max(...nodes.map((node) => node.y + node.height))];
+const cornerOf = (nodes: GraphNode[]): Corner => [Math.max(...nodes.map((node) => node.x + node.width)), Math.max(...nodes.map((node) => node.y + node.height))];
+
+/** Lays the user's blocks out between two folded frames, and gives the far corner of what can be seen. */
+function arrangeAndFold(editor: Editor): Corner {
+    const { nodes } = editor.canvas;
+    const frames = plumbingOf(nodes.map(({ content }) => content.data));
+    const shown = nodes.filter(({ content }) => !frames?.some(({ blocks }) => blocks.has(content.data)));
+    arrange(shown, frames ? FOLDED_WIDTH + COLUMN_GAP : 0, 0);
+    const [right, bottom] = cornerOf(shown);
+    frames?.forEach(({ name, comments, blocks }, i) => {
+        const [x, y] = [i ? right + COLUMN_GAP : ROW_GAP, ROW_GAP];
+        const inside = nodes.filter(({ content }) => blocks.has(content.data));
+        if (!inside.length) return;
+        arrange(inside, x, y + ROW_GAP);
+        const [width, height] = cornerOf(inside).map((far, axis) => far + ROW_GAP - [x, y][axis]);
+        const ids = inside.map(({ content }) => content.data.uniqueId);
+        addFrame(editor, { name, comments, x, y, width, height, color: FRAME_COLOR, isCollapsed: true, blocks: ids });
+    });
+    return [frames ? right + COLUMN_GAP + FOLDED_WIDTH : right, bottom];
+}
+
+function fitInView(canvas: Canvas, [width, height]: Corner): void {
+    const { hostCanvas } = canvas;
     const zoom = Math.min(1, (hostCanvas.clientWidth - BORDER) / width, (hostCanvas.clientHeight - BORDER) / height);
     // A hidden editor has no size.
     if (zoom > 0)
@@ -71,10 +97,10 @@ function fitInView(canvas: Canvas): void {
 }
 
 /** The editor sizes its panes after it has loaded the graph, so the view follows them until the user takes over. */
-function keepInViewUntilTouched({ state, canvas }: Editor): void {
+function keepInViewUntilTouched({ state, canvas }: Editor, corner: Corner): void {
     // A pop-up draws while the window that opened it is hidden.
     const resizing = new state.hostElement.ownerDocument.defaultView!.ResizeObserver(() => {
-        fitInView(canvas);
+        fitInView(canvas, corner);
         // The view is part of what undo restores.
         state.onClearUndoStack.notifyObservers();
     });
@@ -91,8 +117,8 @@ export function layOutTidily(editor: Editor): void {
     queueMicrotask(() => (isOpening = false));
     aroundLayout(canvas, (distribute) => {
         if (canvas.frames.length || !canvas.nodes.some(({ content }) => content.data instanceof DeclaredBlock)) return distribute();
-        arrange(canvas);
-        fitInView(canvas);
-        if (isOpening) keepInViewUntilTouched(editor);
+        const corner = arrangeAndFold(editor);
+        fitInView(canvas, corner);
+        if (isOpening) keepInViewUntilTouched(editor, corner);
     });
 }

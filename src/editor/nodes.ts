@@ -6,12 +6,13 @@ import { change } from "../graph/saving.js";
 import { curveWidget } from "./curveWidget.js";
 import { html } from "./dom.js";
 import { aroundNewNode, aroundRefresh, appendWithPlainText, contentOf, type Editor, type GraphNode } from "../babylon/editor.js";
+import { formulaWidget } from "./formulaWidget.js";
 import { STYLE } from "./style.js";
 import { waveWidget } from "./waveWidget.js";
 import type { Editing, Widget } from "./widget.js";
 
 /** By the type name of the setting. */
-const WIDGETS: Record<string, ((editing: Editing<never>) => Widget) | undefined> = { RemapCurve: curveWidget, WaveSet: waveWidget };
+const WIDGETS: Record<string, ((editing: Editing<never>) => Widget) | undefined> = { RemapCurve: curveWidget, WaveSet: waveWidget, SavedFormula: formulaWidget };
 /** A node with more inputs is tall already, so its settings start folded while they are untouched. */
 const MOST_INPUTS_UNFOLDED = 4;
 

@@ -1,5 +1,5 @@
 import type { Block } from "../babylon/types.js";
-import { blockClasses } from "../register.js";
+import { registeredBlocks } from "../register.js";
 import { aroundNewBlock, aroundPaletteDrawing, addCustomEntries, type Editor, type PaletteItem } from "../babylon/editor.js";
 
 const SECTION = "Surface Blocks";
@@ -20,7 +20,8 @@ function withOwnSection(sections: PaletteItem[], tooltips: Record<string, string
 
 /** Lists every block in the palette and the search box. Nothing is stored, so other pages of the site see no trace. */
 export function addToPalette({ state, graph, canvas, palette }: Editor): void {
-    const classes = new Map(blockClasses().map((type) => [type.declaration.name, type]));
+    // A formula is written in code, and an empty one is of no use.
+    const classes = new Map([...registeredBlocks()].filter(([name]) => name !== "FormulaBlock"));
     const tooltips = Object.fromEntries([...classes].map(([name, { declaration }]) => [name, declaration.summary]));
 
     addCustomEntries(palette, tooltips);

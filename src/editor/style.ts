@@ -15,6 +15,7 @@ export const STYLE = `
 .surface-setting :is(select, button):hover { background: #337ab7 }
 .surface-setting input::-webkit-inner-spin-button { display: none }
 .surface-setting [role="alert"] { padding: 4px; border-radius: 3px; background: #7a2323; overflow-wrap: anywhere; user-select: text }
+.surface-setting pre { max-height: 120px; margin: 4px 0 0; overflow: auto; font: 10px monospace; scrollbar-width: thin; user-select: text }
 
 .surface-setting svg { display: block; overflow: hidden; border-radius: 3px; outline: none; background: #19191b; fill: none; cursor: crosshair; touch-action: none }
 .surface-setting .grid { stroke: #3a3a3f }

@@ -21,6 +21,7 @@ export class Build implements BuildHooks {
     private readonly made = new Map<unknown, unknown>();
     private readonly watches: { read: () => unknown; built: unknown }[] = [];
     private readonly cleanUps: (() => void)[] = [];
+    private readonly meshBinders: ((effect: Effect, mesh: AbstractMesh) => void)[] = [];
     private names = 0;
 
     static of({ sharedData }: BuildState): Build {
@@ -40,6 +41,7 @@ export class Build implements BuildHooks {
         builds.set(shared, this);
         this.listen(material.onDisposeObservable, () => this.end());
         this.listen(material.onBuildObservable, () => vertexStateOf(material) !== this.vertex && this.end());
+        this.listen(material.onBindObservable, (mesh) => this.bindMesh(material.getEffect(), mesh));
         this.watchValues();
         applyWorkarounds(this);
     }
@@ -78,7 +80,11 @@ export class Build implements BuildHooks {
 
     /** Runs for each mesh that is drawn, with a frozen material too. */
     onBindMesh(bind: (effect: Effect, mesh: AbstractMesh) => void): void {
-        this.listen(this.material.onBindObservable, (mesh) => bind(this.material.getEffect(), mesh));
+        this.meshBinders.push(bind);
+    }
+
+    bindMesh(effect: Effect, mesh: AbstractMesh): void {
+        for (let i = 0; i < this.meshBinders.length; i++) this.meshBinders[i](effect, mesh);
     }
 
     onReadyCheck(isReady: (mesh: AbstractMesh, material: NodeMaterial, defines: Defines) => boolean): void {

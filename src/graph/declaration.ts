@@ -1,6 +1,6 @@
 import type { Block, Port } from "../babylon/types.js";
 import type { Build } from "./build.js";
-import type { Ports, ValuesOf } from "./ports.js";
+import type { Ports, ResultsOf, ValuesOf } from "./ports.js";
 import type { Settings, SettingValues } from "./settings.js";
 import type { Stage } from "./stage.js";
 
@@ -13,9 +13,11 @@ export interface Declaration<I extends Ports = Ports, O extends Ports = Ports, S
     readonly settings?: S;
     /** Where the block must run. By default it runs where its readers do. */
     readonly runs?: "vertex" | "fragment";
+    /** Whether a position that goes in comes out as the same point, moved or not. It tells the position from an offset that is made of it. */
+    readonly carriesPosition?: boolean;
     /** Runs once in each build of a material that holds the block. */
     onBuild?(build: Build, block: Members<I, O, S> & Block): void;
-    maths(inputs: ValuesOf<I>, block: Members<I, O, S> & Block, stage: Stage): ValuesOf<O>;
+    maths(inputs: ValuesOf<I>, block: Members<I, O, S> & Block, stage: Stage): ResultsOf<O>;
 }
 
 /** One property for each port and each setting. */

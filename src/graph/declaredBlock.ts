@@ -1,6 +1,6 @@
 import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import { withPlainComment, withRegisteredClass } from "../babylon/nodeMaterial.js";
-import { type Float, isVec, type Value, type Vec } from "../shader/maths.js";
+import { type Float, type Vec } from "../shader/maths.js";
 import type { Printer } from "../shader/printer.js";
 import { type Block, type BuildState, type NodeMaterial, type Port, PortType, type Scene, Target, widthOf } from "../babylon/types.js";
 import type { Declaration } from "./declaration.js";
@@ -47,10 +47,16 @@ export abstract class DeclaredBlock extends NodeMaterialBlock {
         readonly declaration: Declaration,
     ) {
         super(name, declaration.runs ? { vertex: Target.Vertex, fragment: Target.Fragment }[declaration.runs] : Target.Neutral);
-        for (const [key, port] of Object.entries(declaration.inputs))
-            this.registerInput(key, typeOf(port), !!port.isOptional, undefined, pointFor(key, this, port, INPUT));
+        for (const key of Object.keys(declaration.inputs)) this.addInput(key);
         for (const [key, port] of Object.entries(declaration.outputs)) this.registerOutput(key, typeOf(port), undefined, pointFor(key, this, port, OUTPUT));
         for (const [key, setting] of Object.entries(declaration.settings ?? {})) this.settingValues[key] = setting.initial();
+    }
+
+    protected addInput(key: string): Port {
+        const port = this.declaration.inputs[key];
+        const point = pointFor(key, this, port, INPUT);
+        this.registerInput(key, typeOf(port), !!port.isOptional, undefined, point);
+        return point;
     }
 
     /**
@@ -107,8 +113,10 @@ export abstract class DeclaredBlock extends NodeMaterialBlock {
 
     /** @internal An output's value among `evaluate`'s results, at the width that its readers take. */
     valueAt(output: Port, results: Record<string, unknown>): Vec {
-        const value = results[output.name] as Value;
-        return [...(isVec(value) ? value : [value]), this.declaration.outputs[output.name].w ?? 0].slice(0, widthOf(output.type));
+        const { width, w } = this.declaration.outputs[output.name];
+        const value = [(results[output.name] ?? []) as Vec].flat();
+        if (value.length < width || (value.length > width && w === undefined)) throw new Error(`the output "${output.name}" has ${value.length} numbers, not ${width}.`);
+        return [...value, w ?? 0].slice(0, widthOf(output.type));
     }
 
     protected override _buildBlock(state: BuildState): void {

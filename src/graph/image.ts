@@ -25,6 +25,7 @@ const UV_ROWS = [0, 4, 8, 1, 5, 9];
 export class Image {
     private readonly samples = new WeakMap<Node, Vec>();
     private readonly lookUps = [false, true].map((useMipmaps): NodeTraits => ({
+        form: { kind: "sample", image: this, isFiltered: useMipmaps },
         print: (printer, texts) => printer.declare(4, this.call(printer, texts, useMipmaps)),
     }));
     private matrix?: Vec;

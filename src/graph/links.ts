@@ -2,6 +2,7 @@
 import type { NodeMaterialTeleportOutBlock } from "@babylonjs/core/Materials/Node/Blocks/Teleport/teleportOutBlock.pure.js";
 import { fragmentOutputsOf, vertexOutputsOf } from "../babylon/nodeMaterial.js";
 import type { Block, InputBlock, NodeMaterial, Port, SystemValue } from "../babylon/types.js";
+import type { Declaration } from "./declaration.js";
 
 export const isA = (block: Block, ...classNames: string[]): boolean => classNames.includes(block.getClassName());
 
@@ -56,11 +57,17 @@ export function dependencies(...roots: Block[]): Set<Block> {
     return found;
 }
 
-const isRelay = (block: Block): boolean => block.isTeleportOut || isA(block, "ElbowBlock");
+export const declarationOf = (block: Block): Declaration | undefined => (block as { declaration?: Declaration }).declaration;
 
-/** The output that a wire really comes from, past elbows and teleports. */
+function relayedBy({ ownerBlock, name }: Port): Port | undefined {
+    if (ownerBlock.isTeleportOut || isA(ownerBlock, "ElbowBlock")) return feedsOf(ownerBlock)[0];
+    const input = declarationOf(ownerBlock)?.outputs[name].relays;
+    return input ? feedOf(ownerBlock, input) : undefined;
+}
+
+/** The output that a wire really comes from, past elbows, teleports and the ends of a surface graph. */
 export function origin(output: Port): Port {
-    while (isRelay(output.ownerBlock) && feedsOf(output.ownerBlock).length) [output] = feedsOf(output.ownerBlock);
+    for (let source = relayedBy(output); source; source = relayedBy(source)) output = source;
     return output;
 }
 

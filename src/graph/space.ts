@@ -1,9 +1,9 @@
 /** Works out which space a position is in, from the way that it is wired. */
 import { vertexOutputsOf } from "../babylon/nodeMaterial.js";
 import { type Block, type NodeMaterial, type Port, SystemValue } from "../babylon/types.js";
-import { attributeOf, feedOf, feedsOf, isA, origin, systemValueOf, upstream } from "./links.js";
+import { attributeOf, declarationOf, feedOf, feedsOf, isA, origin, systemValueOf, upstream } from "./links.js";
 
-/** Blocks that pass a position on, and blocks that may also be making an offset from it. The rest only make offsets. */
+/** Babylon's blocks that pass a position on, and blocks that may also be making an offset from it. The rest only make offsets. */
 const CARRIERS = [
     "AddBlock",
     "SubtractBlock",
@@ -13,12 +13,9 @@ const CARRIERS = [
     "TransformBlock",
     "VectorMergerBlock",
     "VectorSplitterBlock",
-    "DisplacementBlock",
     "LoopBlock",
     "ConditionalBlock",
     "MeshAttributeExistsBlock",
-    "NeighborPositionsBlock",
-    "WorldOriginBlock",
 ];
 const SCALERS = ["MultiplyBlock", "ScaleBlock", "DivideBlock", "Rotate2dBlock", "NormalizeBlock"];
 const POSE_BLOCKS = ["BonesBlock", "InstancesBlock"];
@@ -38,8 +35,8 @@ export function restAttributeOf(output: Port): string | undefined {
 
 /** The mesh attributes that an output depends on. */
 export function attributesBehind(output: Port): string[] {
-    const feeds = new Set([output]);
-    for (const feed of feeds) if (!restAttributeOf(feed)) for (const source of feedsOf(feed.ownerBlock)) feeds.add(source);
+    const feeds = new Set([origin(output)]);
+    for (const feed of feeds) if (!restAttributeOf(feed)) for (const source of feedsOf(feed.ownerBlock)) feeds.add(origin(source));
     return [...feeds].flatMap((feed) => restAttributeOf(feed) ?? []);
 }
 
@@ -49,6 +46,7 @@ function carryingRoute(position: Port): Route | undefined {
     const routeTo = (output: Port): Route | undefined => {
         const attribute = restAttributeOf(output);
         if (attribute) return { cost: attribute === "position" ? 0 : FAR, transforms: [] };
+        if (origin(output) !== output) return routeTo(origin(output));
         const route = routes.get(output.ownerBlock);
         return route && isA(output.ownerBlock, "WorldOriginBlock") ? { ...route, isAbsolute: output.name === "absolute" } : route;
     };
@@ -60,7 +58,7 @@ function carryingRoute(position: Port): Route | undefined {
         if (!best) continue;
         // A matrix that differs from vertex to vertex is a deformation, not a space.
         const matrix = isA(block, "TransformBlock") ? feedOf(block, "transform") : undefined;
-        const cost = best.cost + (isA(block, ...CARRIERS) ? 0 : isA(block, ...SCALERS) ? 1 : 1000);
+        const cost = best.cost + (isA(block, ...CARRIERS) || declarationOf(block)?.carriesPosition ? 0 : isA(block, ...SCALERS) ? 1 : 1000);
         routes.set(block, { ...best, cost, transforms: matrix && !routeTo(matrix) ? [...best.transforms, block] : best.transforms });
     }
     return routeTo(position);

@@ -1,6 +1,6 @@
 /** Skips texture samples where they cannot show, in a way that is defined on any device. */
 import { isWebGL1 } from "../babylon/types.js";
-import { when } from "../shader/control.js";
+import { branch } from "../shader/control.js";
 import { abs, ddx, ddy, type Float, fract, ifLess, mul, sub, type Vec } from "../shader/maths.js";
 import { isNode } from "../shader/node.js";
 import type { Printer } from "../shader/printer.js";
@@ -32,7 +32,7 @@ function weightOfQuad(weight: Float, stage: Stage): Float {
  * much on software renderers to be the only way. WebGL 1 has none, and so samples everywhere.
  */
 export function whereShown(stage: Stage, weight: Float, { inside, otherwise, coordinates, known }: Sampling): Vec {
-    if (!isNode(weight) || !coordinates.length) return when(weight, inside, otherwise, [...new Set(known)]);
+    if (!isNode(weight) || !coordinates.length) return branch(weight, inside, otherwise, { before: [...new Set(known)] });
     if (isWebGL1(stage.build.scene.getEngine())) return inside;
     const sampledAt = [...new Set(coordinates)];
     const steps = [ddx(sampledAt), ddy(sampledAt)];
@@ -42,6 +42,6 @@ export function whereShown(stage: Stage, weight: Float, { inside, otherwise, coo
         printer.gradientsOf = (uv): string => stepNames.map((step) => printer.construct(uv.map((name) => step[names.indexOf(name)] ?? "0.0"))).join(", ");
     };
     const ofQuad = weightOfQuad(weight, stage);
-    const overlooked = when(ifLess(0, ofQuad, 0, weight), inside, otherwise, [...before, ...steps.flat()], useGradients);
-    return when(ofQuad, inside, overlooked, before);
+    const overlooked = branch(ifLess(0, ofQuad, 0, weight), inside, otherwise, { before: [...before, ...steps.flat()], enter: useGradients });
+    return branch(ofQuad, inside, overlooked, { before });
 }

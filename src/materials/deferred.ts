@@ -24,7 +24,7 @@ import { checkOptions, checkValue, isOptionsObject, type Schema } from "../optio
 import { COLOR, member, NUMBER, POSITIVE, required, TEXTURE, VECTOR3 } from "../options/kinds.js";
 import { checkGrainOptions, GRAIN, grainOf, type GrainOptions } from "./brushedMetal.js";
 import { listOf, type SocketSets } from "./sockets.js";
-import { newMaterial, Surface } from "./surfaceMaterial.js";
+import { newMaterial, Surface } from "./surface.js";
 import { product } from "./values.js";
 
 const [UNSIGNED_INT_2_10_10_10_REV, NEAREST] = [11, 1];

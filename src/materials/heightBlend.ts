@@ -12,7 +12,8 @@ import { BOOLEAN, isTexture, LIST, member, OBJECT, required } from "../options/k
 import { checkLayer, layerName, type LayerOptions, unpacked } from "./layerOptions.js";
 import { listOf, type Sockets, type SocketSets } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
-import { createSurfaceMaterial, isUntouched } from "./surfaceMaterial.js";
+import { isUntouched } from "./surface.js";
+import { createSurfaceMaterial } from "./surfaceMaterial.js";
 import { COLOR_SOURCE, NUMBER_SOURCE, portOf, scalarOf, type Source } from "./values.js";
 
 export interface HeightBlendOptions {

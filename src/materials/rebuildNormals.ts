@@ -1,52 +1,16 @@
-import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.pure.js";
-import { RebuildNormalBlock } from "../blocks/vertex/rebuildNormalBlock.js";
-import { WorldFrameBlock } from "../blocks/vertex/worldFrameBlock.js";
-import { type NodeMaterial, type Port, SystemValue, widthOf } from "../babylon/types.js";
 import { buildNow } from "../babylon/nodeMaterial.js";
-import { refusal } from "../graph/derive/coverage.js";
-import type { FittingOutput } from "../graph/fittingOutput.js";
-import { blocksOf, dependencies, describe, isA, rewire } from "../graph/links.js";
-import { shadingReaders } from "../graph/rebuildReaders.js";
-import { attributesBehind, finalPosition, isWorldMatrix, matrixOf, poseBlock, transformsTo } from "../graph/space.js";
-import { systemValue, wire } from "../graph/wiring.js";
-
-/** Gives an input the output at the width that it has been reading. */
-function rewireAtSameWidth(input: Port, output: Port): void {
-    (output as FittingOutput).width = 4;
-    const isWide = widthOf(input.connectedPoint!.type) === 4;
-    rewire(input, isWide ? output : wire(new VectorSplitterBlock(`Rebuilt ${output.name}`), { xyzw: output }).xyzOut);
-}
+import type { NodeMaterial } from "../babylon/types.js";
+import { insertRebuilder } from "../blocks/vertex/insertRebuilder.js";
+import type { RebuildNormalBlock } from "../blocks/vertex/rebuildNormalBlock.js";
+import { blocksOf } from "../graph/links.js";
 
 /**
  * Mends a material that moves its vertices: all that shades with the mesh's normal or tangent reads the rebuilt one,
  * and what feeds the offset keeps the mesh's own. It builds the material. If it throws, the graph is as it was.
  */
 export function rebuildNormals(material: NodeMaterial): RebuildNormalBlock {
-    const subject = `rebuildNormals(${JSON.stringify(material.name)})`;
-    const position = finalPosition(material);
-    if (!position) throw new Error(`${subject}: no position reaches its vertex output through a TransformBlock with the camera's matrix.`);
-    const blocks = blocksOf(material);
-    const offset = dependencies(position.ownerBlock);
-    const existing = blocks.find((block) => isA(block, "RebuildNormalBlock") && !offset.has(block));
-    if (existing) return existing as RebuildNormalBlock;
-
-    const refused = [...offset].find((block) => refusal(block) && attributesBehind(block.outputs[0]).length);
-    if (refused) throw new Error(`${subject}: cannot take a slope through ${describe(refused)}: ${refusal(refused)}.`);
-
-    const rebuilder = wire(new RebuildNormalBlock("Rebuild normal"), { position });
-    const worldMatrix = transformsTo(position).map(matrixOf).find(isWorldMatrix);
-    const otherSpace = Object.assign(new WorldFrameBlock(worldMatrix ? "Rebuilt, in local space" : "Rebuilt, in world space"), { inverse: !!worldMatrix });
-    const [normals, tangents] = ["normal", "tangent"].map((attribute) => shadingReaders(attribute, blocks, offset));
-    const needsOtherSpace = ({ isInWorldSpace }: { isInWorldSpace: boolean }): boolean => isInWorldSpace !== !!worldMatrix;
-
-    for (const reader of normals) rewireAtSameWidth(reader.input, needsOtherSpace(reader) ? otherSpace.outNormal : rebuilder.normal);
-    for (const reader of tangents) rewireAtSameWidth(reader.input, needsOtherSpace(reader) ? otherSpace.outTangent : rebuilder.tangent);
-    if ([...normals, ...tangents].some(needsOtherSpace)) {
-        const world = worldMatrix ?? poseBlock(blocks)?.outputs[0] ?? systemValue(SystemValue.World);
-        wire(otherSpace, { normal: rebuilder.normal, tangent: tangents.some(needsOtherSpace) ? rebuilder.tangent : undefined, world });
-    }
-    // With no reader it is still built, so that shadows and bounds follow.
-    if (!normals.length && !tangents.length) material.addOutputNode(rebuilder);
-    buildNow(material);
+    const before = blocksOf(material);
+    const rebuilder = insertRebuilder(material, `rebuildNormals(${JSON.stringify(material.name)})`);
+    if (!before.includes(rebuilder)) buildNow(material);
     return rebuilder;
 }

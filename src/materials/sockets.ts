@@ -5,10 +5,15 @@ import { RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
 import type { BaseTexture, Port } from "../babylon/types.js";
 import { checkOptions, checkValue, type Kind, type Schema } from "../options/checkOptions.js";
 import { BOOLEAN, either, FUNCTION, kind, member, nested, NULL, NUMBER, numberThat, OBJECT, PORT, TEXTURE } from "../options/kinds.js";
+import type { Float, Value, Vec2, Vec3 } from "../shader/maths.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 
 /** Takes what a place in the graph holds so far, and gives what it should hold. */
-export type Socket = (input: Port, graph: SurfaceGraph) => Port;
+export interface Socket<V extends Value = never> {
+    (input: Port, graph: SurfaceGraph): Port;
+    /** Never set: it tells `formula` the type of the socket's value. */
+    readonly holds?: V;
+}
 
 export interface SurfaceOptions {
     /** Draws back faces, and lights them from their own side. */
@@ -66,35 +71,35 @@ type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lig
 /** The places in the common PBR graph that can be changed. Several sets of sockets apply in order. */
 export interface Sockets {
     /** Local space, three components. The normal is rebuilt for whatever moves. */
-    position?: Socket;
+    position?: Socket<Vec3>;
     /** What the normal is rebuilt from, where that is not `position`. */
-    shadedPosition?: Socket;
+    shadedPosition?: Socket<Vec3>;
     /** World space, four components. */
-    worldPosition?: Socket;
+    worldPosition?: Socket<Vec3>;
     /** Linear. It starts white. */
-    albedo?: Socket;
+    albedo?: Socket<Vec3>;
     /** A tangent-space normal map, packed. It starts flat. */
-    normal?: Socket;
+    normal?: Socket<Vec3>;
     /** The shading normal after the map, in world space. */
-    worldNormal?: Socket;
+    worldNormal?: Socket<Vec3>;
     /** It starts at 1. */
-    roughness?: Socket;
+    roughness?: Socket<Float>;
     /** It starts at 0. */
-    metallic?: Socket;
+    metallic?: Socket<Float>;
     /** A factor on a non-metal's reflections. It starts at 1. */
-    specular?: Socket;
-    ambientOcclusion?: Socket;
+    specular?: Socket<Float>;
+    ambientOcclusion?: Socket<Float>;
     /** Linear. It starts black. */
-    emissive?: Socket;
+    emissive?: Socket<Vec3>;
     /** Used with `alphaCutoff` or `alphaBlend`. */
-    alpha?: Socket;
+    alpha?: Socket<Float>;
     /** The strength, as glTF has it. It starts at 0. */
-    anisotropy?: Socket;
+    anisotropy?: Socket<Float>;
     /** Two components, in the tangent frame. It starts along the tangent. */
-    anisotropyDirection?: Socket;
-    clearCoat?: Socket;
-    clearCoatRoughness?: Socket;
-    clearCoatNormal?: Socket;
+    anisotropyDirection?: Socket<Vec2>;
+    clearCoat?: Socket<Float>;
+    clearCoatRoughness?: Socket<Float>;
+    clearCoatNormal?: Socket<Vec3>;
     options?: SurfaceOptions;
 }
 

@@ -13,6 +13,7 @@ import { notePacking } from "../blocks/packing/notePacking.js";
 import { packingInMaterial } from "../blocks/packing/uvPacking.js";
 import { RebuildNormalBlock, RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
 import { WorldFrameBlock } from "../blocks/vertex/worldFrameBlock.js";
+import { SurfacePositionBlock } from "../blocks/surface/surfacePositionBlock.js";
 import { WorldOriginBlock } from "../blocks/vertex/worldOriginBlock.js";
 import { type BaseTexture, type Port, type Scene, SystemValue } from "../babylon/types.js";
 import { attribute, systemValue, transformed, uniform, wire } from "../graph/wiring.js";
@@ -31,6 +32,7 @@ export class SurfaceGraph {
     readonly storedUV: Port;
     /** The world matrix, with instances and bones. */
     readonly world: Port;
+    private isMoved = false;
     private readonly morphs: MorphTargetsBlock;
     private readonly made = new Map<unknown, unknown>();
     private readonly making = new Set<unknown>();
@@ -97,15 +99,16 @@ export class SurfaceGraph {
 
     /** Where the vertex is drawn. */
     get worldPosition(): Port {
-        return this.once("worldPosition", () => this.moved((sockets) => sockets.position));
+        return this.once("worldPosition", () => this.moved((sockets) => sockets.position, new SurfacePositionBlock("Surface position")));
     }
 
     /** The block that rebuilds the normal, if any socket moves vertices. Its `stretch` marks crests and creases. */
     get rebuilder(): RebuildNormalBlock | undefined {
         return this.once("rebuilder", () => {
-            if (this.shadedPosition === this.restWorldPosition) return undefined;
+            const position = this.relative(this.shadedPosition);
+            if (!this.isMoved) return undefined;
             const { stage = RebuildNormalStage.Vertex, maxOffset = 0 } = this.options;
-            return wire(Object.assign(new RebuildNormalBlock("Rebuild normal"), { stage, maxOffset }), { position: this.relative(this.shadedPosition) });
+            return wire(Object.assign(new RebuildNormalBlock("Rebuild normal"), { stage, maxOffset }), { position });
         });
     }
 
@@ -181,9 +184,16 @@ export class SurfaceGraph {
         return differs ? this.once("frame", () => this.moved((sockets) => sockets.shadedPosition ?? sockets.position)) : this.worldPosition;
     }
 
-    private moved(localSocketOf: (sockets: Sockets) => Sockets["position"]): Port {
+    /** The position after its sockets. The one that is drawn passes through the graph's end, in the last space that a socket moves it in. */
+    private moved(localSocketOf: (sockets: Sockets) => Sockets["position"], end?: SurfacePositionBlock): Port {
         const local = this.sockets.reduce((port, sockets) => localSocketOf(sockets)?.(port, this) ?? port, this.position);
-        const world = local === this.position ? this.restWorldPosition : this.absolute(transformed("World position", local, this.world).output);
-        return this.sockets.reduce((port, sockets) => sockets.worldPosition?.(port, this) ?? port, world);
+        const toWorld = (position: Port): Port => this.absolute(transformed("World position", position, this.world).output);
+        if (local !== this.position) this.isMoved = true;
+        if (!this.sockets.some(({ worldPosition }) => worldPosition)) return toWorld(end ? wire(end, { position: local }).outPosition : local);
+
+        const start = local === this.position ? this.restWorldPosition : toWorld(local);
+        const moved = this.sockets.reduce((port, sockets) => sockets.worldPosition?.(port, this) ?? port, start);
+        if (moved !== start) this.isMoved = true;
+        return end ? this.absolute(wire(end, { worldPosition: this.relative(moved) }).outWorldPosition) : moved;
     }
 }

@@ -11,10 +11,12 @@ import { uniform, wire } from "../graph/wiring.js";
 import { checkOptions, describeValue } from "../options/checkOptions.js";
 import { either, kind, listWith, TEXT } from "../options/kinds.js";
 import { anisotropy } from "./brushedMetal.js";
+import { bumpOf, frameOptionsOf } from "./pbrFrame.js";
 import { lossesOf, type PbrFeature } from "./pbrFeatures.js";
 import { listOf, PBR_SETTINGS, type Socket, type Sockets, type SocketSets, type SurfaceOptions } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
-import { createSurfaceMaterial } from "./surfaceMaterial.js";
+import { Surface } from "./surface.js";
+import { lit } from "./surfaceMaterial.js";
 import { product } from "./values.js";
 
 const COPIED = [
@@ -73,9 +75,6 @@ function normalMap(name: string, texture: BaseTexture | null): Socket | undefine
     };
 }
 
-/** Null where the material has turned its maps off. */
-const bumpOf = (source: PBRMaterial, owner: { bumpTexture: BaseTexture | null }): BaseTexture | null => (source.disableBumpMap ? null : owner.bumpTexture);
-
 function transparencyOf(source: PBRMaterial): Pick<SurfaceOptions, "alphaBlend" | "alphaCutoff"> {
     const alphaBlend = source.needAlphaBlending();
     // Left to choose, PBRMaterial does not test what it blends.
@@ -85,23 +84,14 @@ function transparencyOf(source: PBRMaterial): Pick<SurfaceOptions, "alphaBlend" 
 
 function optionsOf(source: PBRMaterial): SurfaceOptions {
     const { brdf } = source;
-    const frameTextures = { normal: bumpOf(source, source), clearCoatNormal: bumpOf(source, source.clearCoat) };
-    // With no map, PBRMaterial's frame ignores the flags.
-    const hasMap = !!(frameTextures.normal ?? frameTextures.clearCoatNormal);
-    const unmapped = source.anisotropy.isEnabled ? false : null;
-    const [invertX, invertY] = hasMap ? [source.invertNormalMapX, source.invertNormalMapY] : [unmapped, unmapped];
     return {
-        convertedFrom: source,
-        twoSided: source.twoSidedLighting && !source.backFaceCulling,
+        ...frameOptionsOf(source),
         ...transparencyOf(source),
-        invertX,
-        invertY,
         environment: source.reflectionTexture,
         indexOfRefraction: source.indexOfRefraction,
         remapClearCoatF0: source.clearCoat.remapF0OnInterfaceChange,
         mixRadianceWithIrradiance: brdf.mixIblRadianceWithIrradiance,
         sphericalHarmonics: brdf.useSphericalHarmonics,
-        frameTextures,
         match: {
             heightCorrelatedVisibility: brdf.useSmithVisibilityHeightCorrelated,
             legacyEnergyConservation: brdf.useLegacySpecularEnergyConservation,
@@ -221,11 +211,12 @@ export function toNodeMaterial(source: PBRMaterial, sockets?: SocketSets, option
         options: optionsOf(source),
     };
     const added = listOf(sockets, subject);
-    if (!added.some(({ normal, worldNormal }) => normal ?? worldNormal))
+    if (!added.some(({ normal, worldNormal, options }) => normal ?? worldNormal ?? options?.stage))
         own.options.irradiancePerPixel = source.forceIrradianceInFragment || source.twoSidedLighting;
     const brushed = grain.isEnabled ? [anisotropy({ strength: grain.intensity, angle: grain.angle, directionMap: grain.texture ?? undefined })] : [];
 
-    const material = Object.assign(createSurfaceMaterial(source.name, source.getScene(), [own, ...brushed, ...added]), pick(source, COPIED));
+    const surface = new Surface(source.getScene(), added, { sockets: [own, ...brushed] });
+    const material = Object.assign(surface.finish(source.name, lit(surface)), pick(source, COPIED));
     if (added.some(({ options }) => options?.twoSided)) material.backFaceCulling = false;
     // With no mode, Babylon chooses for each mesh, and blends one whose colours have alpha. Paint is no such alpha.
     const isModeForced = added.some(({ options }) => options?.colorsArePaint || options?.alphaBlend !== undefined || options?.alphaCutoff !== undefined);

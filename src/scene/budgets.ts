@@ -24,6 +24,15 @@ const FEW_ATTRIBUTES = 8;
 const UNKNOWN_VECTORS = 16;
 const STOCK_ORDER = [/^position$/, /^normal$/, /^tangent$/, /^uv\d?$/, /^color$/, /^matrices/, /^world\d/, /^previousWorld/, /^/];
 
+/** Stands in for shaders that do not fit. */
+export const NOTHING: Record<"glsl" | "wgsl", ShaderPair> = {
+    glsl: { vertex: "void main(void) {\ngl_Position = vec4(0.0);\n}", fragment: "void main(void) {\n}" },
+    wgsl: {
+        vertex: "@vertex\nfn main(input: VertexInputs) -> FragmentInputs {\n}",
+        fragment: "@fragment\nfn main(input: FragmentInputs) -> FragmentOutputs {\n}",
+    },
+};
+
 const namesOf = (declared: readonly Declared[]): string[] => [...new Set(declared.map(({ name }) => name))];
 
 function overLimit(needed: number, limit: number, what: string, remedy: string): RangeError | undefined {
@@ -38,7 +47,7 @@ function vectorsOf(uniforms: readonly Declared[]): number {
     );
 }
 
-function checkStage(code: string, stage: (typeof STAGES)[number], material: NodeMaterial): RangeError | undefined {
+export function checkStage(code: string, stage: (typeof STAGES)[number], material: NodeMaterial): RangeError | undefined {
     const engine = material.getScene().getEngine();
     const caps = engine.getCaps();
     const used = usedAmong(declaredAs("uniform", code), code);
@@ -63,14 +72,13 @@ function checkStage(code: string, stage: (typeof STAGES)[number], material: Node
 
 /** Throws if they cannot fit. Shaders that fit as they are come back unchanged. */
 export function fitToDevice(source: ShaderPair, material: NodeMaterial, defines: Defines): FittedShaders {
-    const { maxVaryingVectors, maxVertexAttribs, maxVertexTextureImageUnits } = material.getScene().getEngine().getCaps();
+    const { maxVertexAttribs, maxVertexTextureImageUnits } = material.getScene().getEngine().getCaps();
     const isWgsl = material.shaderLanguage === ShaderLanguage.WGSL;
-    const mostVaryings = maxVaryingVectors - BUILT_IN_VARYINGS;
     const [vertex, fragment] = STAGES.map((stage) => preprocessed(source[stage], material, defines));
     const declaredIn = (pair: ShaderPair): Declared[] => STAGES.flatMap((stage) => declaredAs("uniform", pair[stage]));
 
     let pair = { vertex, fragment };
-    if (slotsOf(declaredAs("varying", vertex)) > mostVaryings) pair = packVaryings(pair, isWgsl);
+    if (checkVaryings(vertex, material)) pair = packVaryings(pair, isWgsl);
     if (declaredAs("attribute", vertex).length > FEW_ATTRIBUTES) pair.vertex = withoutUnusedAttributes(pair.vertex, isWgsl);
     if (namesOf(declaredIn(pair).filter(isTexture)).length > maxVertexTextureImageUnits) {
         for (const stage of STAGES) pair[stage] = withoutUnusedTextures(pair[stage]);
@@ -80,7 +88,7 @@ export function fitToDevice(source: ShaderPair, material: NodeMaterial, defines:
     const refusal =
         checkStage(pair.fragment, "fragment", material) ??
         checkStage(pair.vertex, "vertex", material) ??
-        overLimit(slotsOf(declaredAs("varying", pair.vertex)), mostVaryings, "varyings", "Give the mesh fewer shadows, or rebuild its normal per vertex.") ??
+        checkVaryings(pair.vertex, material) ??
         overLimit(attributes.length, maxVertexAttribs, `vertex attributes (${attributes.join(", ")})`, "Remove vertex data that the mesh does not need.");
     if (refusal) throw refusal;
 
@@ -110,4 +118,10 @@ export function checkVertexBuffers(attributes: readonly string[], mesh: Abstract
     });
     const needed = buffers.filter((buffer, i) => buffer !== buffers[i - 1]).length;
     return overLimit(needed, limit, `vertex buffers (for ${attributes.join(", ")})`, "Remove vertex data that the mesh does not need, or interleave it.");
+}
+
+/** Takes a preprocessed vertex shader. */
+export function checkVaryings(vertex: string, material: NodeMaterial): RangeError | undefined {
+    const most = material.getScene().getEngine().getCaps().maxVaryingVectors - BUILT_IN_VARYINGS;
+    return overLimit(slotsOf(declaredAs("varying", vertex)), most, "varyings", "Give the mesh fewer shadows, or rebuild its normal per vertex.");
 }

@@ -10,6 +10,7 @@ import { add, div, floor, mul, sub, type Vec } from "../shader/maths.js";
 import { components, Node, type Range } from "../shader/node.js";
 import type { Printer } from "../shader/printer.js";
 import { extentOf, GeometryFacts } from "./geometryFacts.js";
+import { hostOf } from "./hosts.js";
 import { MorphedData } from "./morphedData.js";
 import { SlopeTexture, startsOf, texelsOf, VERTEX_NUMBER } from "./slopeTexture.js";
 
@@ -21,7 +22,7 @@ const newList = (): string[] => [];
 const attributesOf = (build: Build): string[] => build.once(attributesOf, newList);
 const keyOf = (build: Build): string => FITTED + attributesOf(build).join();
 
-const appliesMorphs = ({ material }: Build): boolean => blocksOf(material).some((block) => isA(block, "MorphTargetsBlock"));
+const appliesMorphs = ({ material }: Build): boolean => !!hostOf(material) || blocksOf(material).some((block) => isA(block, "MorphTargetsBlock"));
 
 /** Meshes share the slopes of a geometry, unless they morph it in different ways. */
 function textureFor(geometry: Geometry, build: Build, manager?: MorphTargetManager | null): SlopeTexture {

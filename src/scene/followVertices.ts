@@ -5,6 +5,7 @@ import type { AbstractMesh } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
 import { clipPosition } from "../graph/space.js";
 import { variableOf } from "./addedCode.js";
+import { wornAs } from "./hosts.js";
 import { Difference, MeshTracker } from "./meshTracker.js";
 import { OTHER_PASS, type Pass } from "./passes.js";
 import { fillPrepass } from "./prepass.js";
@@ -16,12 +17,13 @@ const MAIN_PASS_ONLY = /^((CLUST)?LIGHT\d+|SHADOWS|SHADOW(CSM)?\d+|PREPASS|MULTI
 
 function addPasses(build: Build, tracker: MeshTracker, programs: Programs): void {
     const { material } = build;
+    const worn = wornAs(material);
     const passFor = (mesh: AbstractMesh): Pass | undefined => {
         const pass = tracker.currentPass();
         if (!pass) return undefined;
-        if (pass.name === "SHADOW") return material.shadowDepthWrapper instanceof ShadowWrapper ? pass : undefined;
+        if (pass.name === "SHADOW") return worn.shadowDepthWrapper instanceof ShadowWrapper ? pass : undefined;
         // A material that the user has set for a pass draws its own output there.
-        const isWorn = materialOf(mesh) === material || subMaterialsOf(mesh.material)?.includes(material);
+        const isWorn = materialOf(mesh) === worn || subMaterialsOf(mesh.material)?.includes(worn);
         return isWorn && !pass.leavesAlone?.(mesh) ? pass : undefined;
     };
     programs.add(Phase.Targets, {
@@ -45,9 +47,9 @@ function addPasses(build: Build, tracker: MeshTracker, programs: Programs): void
 }
 
 function castOwnShadows(build: Build, tracker: MeshTracker): void {
-    const { material } = build;
+    const material = wornAs(build.material);
     if (material.shadowDepthWrapper) return;
-    const wrapper = (material.shadowDepthWrapper = new ShadowWrapper(material, (passId, defineLines) => tracker.noteShadowPass(passId, defineLines)));
+    const wrapper = (material.shadowDepthWrapper = new ShadowWrapper(build.material, (passId, defineLines) => tracker.noteShadowPass(passId, defineLines)));
     build.onEnd(() => {
         if (material.shadowDepthWrapper === wrapper) material.shadowDepthWrapper = null;
     });

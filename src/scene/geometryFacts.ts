@@ -3,6 +3,7 @@ import type { AbstractMesh, Geometry, Material, Scene } from "../babylon/types.j
 import type { VertexArray } from "../geometry/weld.js";
 import type { Build } from "../graph/build.js";
 import type { Range } from "../shader/node.js";
+import { wornAs } from "./hosts.js";
 
 /** Something that was worked out from vertex data. */
 export interface Fact {
@@ -39,7 +40,7 @@ export class GeometryFacts {
         if (!all.has(geometry)) all.set(geometry, new GeometryFacts(geometry));
         const facts = all.get(geometry)!;
         build.once(releaseAtEnd, releaseAtEnd);
-        facts.materials.add(build.material);
+        facts.materials.add(wornAs(build.material));
         facts.lastUse = build.scene.getFrameId();
         // Freeing the cached data empties the indices, and changes nothing that is drawn.
         const indices = geometry.getIndices();

@@ -4,10 +4,11 @@ import type { VolumetricLightScatteringPostProcess } from "@babylonjs/core/PostP
 import { clearPassMaterial, materialOf, subMaterialsOf } from "../babylon/meshes.js";
 import { isBuilt } from "../babylon/nodeMaterial.js";
 import { depthRenderersOf, passIdOf } from "../babylon/renderers.js";
-import type { AbstractMesh, Material, Mesh, Scene } from "../babylon/types.js";
+import type { AbstractMesh, Material, NodeMaterial, Scene } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
 import { provideSlopes } from "./fittedSlopes.js";
 import { GrownBounds } from "./grownBounds.js";
+import { wornAs } from "./hosts.js";
 import { OffsetBounds } from "./offsetBounds.js";
 import { depthPass, layerPass, lightShaftsPass, type Pass, PICKING_PASS, shadowPass } from "./passes.js";
 import { SubMeshPasses } from "./subMeshPasses.js";
@@ -25,7 +26,7 @@ interface TrackedMaterial {
 }
 
 interface TrackedMesh {
-    readonly material: Material;
+    readonly material: NodeMaterial;
     bounds?: GrownBounds;
     subMeshPasses?: SubMeshPasses;
     frame: number;
@@ -41,6 +42,7 @@ export class MeshTracker {
     private readonly shadowDefines = new Map<number, readonly string[]>();
     /** The ids of the passes that draw a mesh with a shader of their own unless they are given a material. */
     private substitutable: number[] = [];
+    /** By the material that meshes wear. */
     private readonly materials = new Map<Material, TrackedMaterial>();
     private readonly meshes = new Map<AbstractMesh, TrackedMesh>();
     private observers?: { remove(): void }[];
@@ -55,18 +57,19 @@ export class MeshTracker {
     private constructor(private readonly scene: Scene) {}
 
     add(build: Build, difference: Difference): void {
-        const known = this.materials.get(build.material);
+        const worn = wornAs(build.material);
+        const known = this.materials.get(worn);
         if (known) return void (known.difference = Math.max(known.difference, difference));
-        this.materials.set(build.material, { build, difference });
+        this.materials.set(worn, { build, difference });
         this.observers ??= [
             this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.update()),
             this.scene.onAfterRenderObservable.add(() => this.substitutable.length && this.meshes.forEach(({ subMeshPasses }) => subMeshPasses?.clear())),
         ];
         // First, since the build's end forgets the meshes.
-        const disposal = build.material.onDisposeObservable.add(() => this.takeOffMeshes(build.material), undefined, true);
+        const disposal = worn.onDisposeObservable.add(() => this.takeOffMeshes(worn), undefined, true);
         build.onEnd(() => {
             disposal.remove();
-            this.materials.delete(build.material);
+            this.materials.delete(worn);
             if (this.materials.size) return;
             for (const observer of this.observers ?? []) observer.remove();
             this.observers = undefined;
@@ -74,8 +77,10 @@ export class MeshTracker {
         });
     }
 
-    movesVertices(material: Material | null): boolean {
-        return this.materials.get(material!)?.difference === Difference.Vertices;
+    /** The graph that moves the vertices of meshes that wear a material, if any does. */
+    moverOf(worn: Material | null): Material | undefined {
+        const tracked = this.materials.get(worn!);
+        return tracked?.difference === Difference.Vertices ? tracked.build.material : undefined;
     }
 
     noteShadowPass(id: number, defineLines: readonly string[]): void {
@@ -162,25 +167,27 @@ export class MeshTracker {
         tracked.frame = this.frame;
         if (difference === Difference.Vertices) (tracked.bounds ??= new GrownBounds(mesh)).update(OffsetBounds.of(build));
         // A frozen material is not asked whether it is ready, which is when slopes are otherwise refitted.
-        if (material.isFrozen) provideSlopes(build, mesh);
+        if (wornAs(material).isFrozen) provideSlopes(build, mesh);
         if (this.substitutable.length && !mesh.isAnInstance) this.substitute(mesh, tracked);
     }
 
-    private drawsItself(material: Material, passId: number, mesh: AbstractMesh): boolean {
-        const [tracked, pass] = [this.materials.get(material), this.passes.get(passId)];
-        if (!tracked || !pass || !this.substitutable.includes(passId)) return false;
-        return (tracked.difference > Difference.Emission || !!pass.showsEmission) && !pass.leavesAlone?.(mesh);
+    /** The graph that draws a mesh in a pass, where Babylon's own shader would draw it wrongly. */
+    private drawerOf(worn: Material, passId: number, mesh: AbstractMesh): Material | undefined {
+        const [tracked, pass] = [this.materials.get(worn), this.passes.get(passId)];
+        if (!tracked || !pass || !this.substitutable.includes(passId)) return undefined;
+        const differs = tracked.difference > Difference.Emission || !!pass.showsEmission;
+        return differs && !pass.leavesAlone?.(mesh) ? tracked.build.material : undefined;
     }
 
     private substitute(mesh: AbstractMesh, tracked: TrackedMesh): void {
         if (subMaterialsOf(mesh.material)) {
             if (!tracked.subMeshPasses) this.takeOutOfPasses(mesh, tracked.material);
-            (tracked.subMeshPasses ??= new SubMeshPasses(mesh, (material, passId) => this.drawsItself(material, passId, mesh))).attach();
+            (tracked.subMeshPasses ??= new SubMeshPasses(mesh, (worn, passId) => this.drawerOf(worn, passId, mesh))).attach();
             return;
         }
         tracked.subMeshPasses = void tracked.subMeshPasses?.detach();
         for (const id of this.substitutable) {
-            if (!mesh.getMaterialForRenderPass(id) && this.drawsItself(tracked.material, id, mesh)) mesh.setMaterialForRenderPass(id, tracked.material);
+            if (!mesh.getMaterialForRenderPass(id) && this.drawerOf(wornAs(tracked.material), id, mesh)) mesh.setMaterialForRenderPass(id, tracked.material);
         }
     }
 
@@ -207,5 +214,9 @@ export function setDisplacedPickingList(picker: GPUPicker, meshes: readonly Abst
     if (picker.enableDepthPicking) throw new Error("setDisplacedPickingList: displaced meshes cannot be picked with enableDepthPicking on.");
     const tracker = meshes.length ? MeshTracker.of(meshes[0].getScene()) : undefined;
     tracker?.pickers.add(picker);
-    picker.setPickingList(meshes.map((mesh) => (tracker?.movesVertices(mesh.material) ? { mesh, material: mesh.material as never } : (mesh as Mesh))));
+    const entryOf = (mesh: AbstractMesh): Parameters<GPUPicker["addPickingList"]>[0][number] => {
+        const material = tracker!.moverOf(mesh.material);
+        return material ? { mesh, material: material as never } : mesh;
+    };
+    picker.setPickingList(meshes.map(entryOf));
 }

@@ -1,11 +1,11 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { NodeMaterialModes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialModes.js";
 import { skipDrawingWhere, trackAbandonedEffects } from "../babylon/materialHooks.js";
-import type { ShaderPair } from "../babylon/shaderSource.js";
 import type { AbstractMesh, Defines, Effect } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
 import { AddedCode, type Binder } from "./addedCode.js";
-import { checkVertexBuffers, type FittedShaders, fitToDevice, inStockOrder } from "./budgets.js";
+import { checkVertexBuffers, type FittedShaders, fitToDevice, inStockOrder, NOTHING } from "./budgets.js";
+import { HOSTED } from "./hosts.js";
 import { STOCK_BLOCK_FIXES } from "./stockBlockFixes.js";
 
 /** Something that a material does for the scene around it, in the shaders that need it and in no others. */
@@ -29,14 +29,6 @@ interface Program extends FittedShaders {
     readonly binders: readonly Binder[];
 }
 
-const NOTHING: Record<"glsl" | "wgsl", ShaderPair> = {
-    glsl: { vertex: "void main(void) {\ngl_Position = vec4(0.0);\n}", fragment: "void main(void) {\n}" },
-    wgsl: {
-        vertex: "@vertex\nfn main(input: VertexInputs) -> FragmentInputs {\n}",
-        fragment: "@fragment\nfn main(input: FragmentInputs) -> FragmentOutputs {\n}",
-    },
-};
-
 const addMissing = (list: string[], names: readonly string[]): unknown => list.push(...names.filter((name) => !list.includes(name)));
 
 /** The shaders of one build of a material: one pair for each set of defines, with the scene's features added and fitted to the device. */
@@ -58,9 +50,9 @@ export class Programs {
         const { material } = build;
         this.features = this.phases.flat();
         build.onDefines((defines, _material, mesh) => {
-            for (let i = 0; mesh && i < this.features.length; i++) this.features[i].define?.(defines, mesh);
+            for (let i = 0; mesh && !defines[HOSTED] && i < this.features.length; i++) this.features[i].define?.(defines, mesh);
         });
-        build.onCode((defines, mesh) => mesh && this.prepare(defines, mesh));
+        build.onCode((defines, mesh) => mesh && !defines[HOSTED] && this.prepare(defines, mesh));
         build.listen(material.onEffectCreatedObservable, ({ effect }) => this.byEffect.set(effect, this.latest));
         build.onBindMesh((effect, mesh) => {
             const binders = this.byEffect.get(effect)?.binders;

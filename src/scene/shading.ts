@@ -3,6 +3,7 @@ import type { PBRMetallicRoughnessBlock } from "@babylonjs/core/Materials/Node/B
 import type { Block, Port } from "../babylon/types.js";
 import type { Build } from "../graph/build.js";
 import { blocksOf, isA } from "../graph/links.js";
+import { hostOf } from "./hosts.js";
 
 /** The blocks with which a graph shades, whichever of them it has. */
 export interface Shading {
@@ -16,7 +17,9 @@ export interface Shading {
     readonly cutsOut: boolean;
 }
 
-function findShading({ material }: Build): Shading {
+function findShading(build: Build): Shading {
+    const { material } = build;
+    const host = hostOf(material);
     const blocks = blocksOf(material);
     const find = <B extends Block>(className: string): B | undefined => blocks.find((block) => isA(block, className)) as B | undefined;
     const [pbr, output] = [find<PBRMetallicRoughnessBlock>("PBRMetallicRoughnessBlock"), find<FragmentOutputBlock>("FragmentOutputBlock")];
@@ -26,7 +29,7 @@ function findShading({ material }: Build): Shading {
         pbr,
         output,
         emission: emission?.isConnected ? emission : undefined,
-        isBlended: !!output && (output.a.isConnected || output.rgba.isConnected),
+        isBlended: host ? build.dependOn(() => host.needAlphaBlending()) : !!output && (output.a.isConnected || output.rgba.isConnected),
         cutsOut: !!pbr?.useAlphaTest || !!find("DiscardBlock"),
     };
 }

@@ -3,7 +3,7 @@ import type { AbstractMesh, Material, SubMesh } from "../babylon/types.js";
 
 /**
  * A pass takes one material for a whole mesh. Each asks a sub-mesh for its material just before it draws that, so
- * there the pass is given the sub-mesh's own material, if `drawsItself` says so.
+ * there the pass is given the material that draws that sub-mesh, if `drawerOf` gives one.
  */
 export class SubMeshPasses {
     private readonly byPass: (Material | undefined)[];
@@ -13,7 +13,7 @@ export class SubMeshPasses {
 
     constructor(
         private readonly mesh: AbstractMesh,
-        private readonly drawsItself: (material: Material, passId: number) => boolean,
+        private readonly drawerOf: (worn: Material, passId: number) => Material | undefined,
     ) {
         this.byPass = materialsByPass(mesh);
     }
@@ -42,9 +42,10 @@ export class SubMeshPasses {
         this.undos.clear();
     }
 
-    private give(passId: number, material?: Material | null): void {
+    private give(passId: number, worn?: Material | null): void {
         if (this.given.delete(passId)) this.byPass[passId] = undefined;
-        if (this.byPass[passId] || !material || !this.drawsItself(material, passId)) return;
+        const material = !this.byPass[passId] && worn && this.drawerOf(worn, passId);
+        if (!material) return;
         this.byPass[passId] = material;
         this.given.add(passId);
     }

@@ -1,14 +1,20 @@
 /** The vocabulary that blocks are written in: the primitives over scalars and vectors alike, and what is made of them. */
-import { annotated, type Float, isNode, type Vec } from "./node.js";
+import { annotated, type Float, isNode, type Vec, type Vec2, type Vec3, type Vec4 } from "./node.js";
 import * as scalar from "./primitives.js";
 
-export type { Float, Vec };
+export type { Float, Vec, Vec2, Vec3, Vec4 };
 export { TINY } from "./primitives.js";
 export type Value = Float | Vec;
 
+/** The widths that the types of some arguments state. A scalar, or a vector of one, goes with any. */
+type Widths<T extends readonly Value[]> = { [K in keyof T]: T[K] extends Vec ? (number extends T[K]["length"] ? never : Exclude<T[K]["length"], 1>) : never }[number];
+type IsSeveral<Width, All = Width> = Width extends unknown ? ([All] extends [Width] ? never : true) : never;
+/** No arguments fit this if they state different widths. */
+type OfOneWidth<T extends readonly Value[]> = T & ([IsSeveral<Widths<T>>] extends [never] ? unknown : { error: "These vectors differ in width." });
+type OfWidth<Width> = [Width] extends [never] ? Vec : Width extends 2 ? Vec2 : Width extends 3 ? Vec3 : Width extends 4 ? Vec4 : Vec;
 /** A vector if any argument is one. */
-type Widest<T extends Value[]> = [Extract<T[number], Vec>] extends [never] ? Float : Vec;
-type PerComponent = <T extends Value[]>(...args: T) => Widest<T>;
+type Widest<T extends readonly Value[]> = [Extract<T[number], Vec>] extends [never] ? Float : OfWidth<Widths<T>>;
+type PerComponent = <const T extends readonly Value[]>(...args: OfOneWidth<T>) => Widest<T>;
 
 export const isVec = (value: Value): value is Vec => Array.isArray(value);
 
@@ -19,10 +25,11 @@ export function perComponent(formula: (...args: Float[]) => Float): PerComponent
         let width = -1;
         for (const arg of args) if (isVec(arg)) width = Math.max(width, arg.length);
         if (width < 0) return formula(...(args as Float[]));
+        for (const arg of args) if (isVec(arg) && arg.length !== width && arg.length !== 1) throw new TypeError(`vectors of ${arg.length} and ${width} do not mix.`);
         const results: Float[] = [];
         for (let i = 0; i < width; i++) results.push(formula(...args.map((arg) => (isVec(arg) ? (arg[i] ?? arg[0]) : arg))));
         return results;
-    }) as PerComponent;
+    }) as unknown as PerComponent;
 }
 
 export const add = perComponent((...terms) => terms.reduce((a, b) => scalar.add(a, b)));
@@ -57,15 +64,22 @@ export const mod = perComponent((x, y) => sub(x, mul(y, floor(div(x, y)))));
 export const clamp = perComponent((x, low, high) => min(max(x, low), high));
 export const saturate = perComponent((x) => clamp(x, 0, 1));
 export const mix = perComponent((a, b, t) => (t === 1 ? b : add(a, mul(sub(b, a), t))));
+/** 0 below the edge, and else 1. */
+export const step = perComponent((edge, x) => ifLess(x, edge, 0, 1));
+/** Rises from 0 at `low` to 1 at `high`, level at both ends. */
+export const smoothstep = perComponent((low, high, x) => {
+    const t = saturate(div(sub(x, low), sub(high, low)));
+    return mul(t, t, sub(3, mul(2, t)));
+});
 /** 1 or -1, never 0. */
 export const signOf = perComponent((x) => ifLess(x, 0, -1, 1));
 
 export const sum = (terms: Vec): Float => add(0, ...terms);
-export const dot = (a: Vec, b: Vec): Float => sum(mul(a, b));
+export const dot = <const T extends readonly [Vec, Vec]>(...vectors: OfOneWidth<T>): Float => sum(mul(vectors[0] as Vec, vectors[1] as Vec));
 export const length = (v: Vec): Float => sqrt(dot(v, v));
-export const xyz = (v: Vec): Vec => v.slice(0, 3);
+export const xyz = (v: Vec): Vec3 => v.slice(0, 3) as Vec as Vec3;
 
-export function cross([ax, ay, az]: Vec, [bx, by, bz]: Vec): Vec {
+export function cross([ax, ay, az]: Vec, [bx, by, bz]: Vec): Vec3 {
     return sub(mul([ay, az, ax], [bz, bx, by]), mul([az, ax, ay], [by, bz, bx]));
 }
 
@@ -76,8 +90,9 @@ export function within(value: Float, low: number, high: number): Float {
 }
 
 /** A vector with no length stays zero. */
-export function normalize(v: Vec): Vec {
-    return mul(v, inverseSqrt(max(dot(v, v), scalar.TINY)));
+export function normalize<const V extends Vec>(vector: V): OfWidth<Widths<[V]>> {
+    const v: Vec = vector;
+    return mul(v, inverseSqrt(max(dot(v, v), scalar.TINY))) as OfWidth<Widths<[V]>>;
 }
 
 /** The fallback also replaces NaN, which fails the comparison. */
@@ -91,7 +106,7 @@ export function reject(v: Vec, unit: Vec): Vec {
 }
 
 /** Turns counter-clockwise, by an angle in radians. */
-export function rotate([x, y]: Vec, angle: Float): Vec {
+export function rotate([x, y]: Vec, angle: Float): Vec2 {
     return add(mul([x, y], cos(angle)), mul([neg(y), x], sin(angle)));
 }
 

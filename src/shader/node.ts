@@ -5,6 +5,9 @@ import type { Printer } from "./printer.js";
 export type Float = number | Node;
 /** A vector is a list of scalars: zeros then fold one component at a time. */
 export type Vec = readonly Float[];
+export type Vec2 = readonly [Float, Float];
+export type Vec3 = readonly [Float, Float, Float];
+export type Vec4 = readonly [Float, Float, Float, Float];
 export type Range = readonly [low: number, high: number];
 
 export interface Slopes {
@@ -13,8 +16,44 @@ export interface Slopes {
     readonly partials: () => Vec;
 }
 
+/** Takes `inside` where the condition is positive. Its results are its parts. */
+export interface Branch {
+    readonly kind: "branch";
+    readonly condition: Float;
+    readonly inside: Vec;
+    readonly otherwise: Vec;
+}
+
+/** Works `next` out from `state`, `count` times. Its results are its parts. */
+export interface Loop {
+    readonly kind: "loop";
+    readonly count: Float;
+    readonly initial: Vec;
+    readonly index: Node;
+    readonly state: readonly Node[];
+    readonly next: Vec;
+    /** The nodes of `next` that change from turn to turn, arguments first, and the values that they take from outside. */
+    readonly body: readonly Node[];
+    readonly outside: Vec;
+}
+
+/** A texel, whose parts are its channels. Its arguments are the coordinates. */
+export interface Sample {
+    readonly kind: "sample";
+    readonly image: object;
+    /** Whether it needs its neighbours on the screen, to choose a mipmap. */
+    readonly isFiltered: boolean;
+}
+
+/**
+ * What a node that is no primitive stands for. A "part" is one scalar of its argument, and an "alias" is its argument
+ * with other traits. A node with neither a primitive nor a form is an input, such as a uniform or an attribute.
+ */
+export type Form = Branch | Loop | Sample | { readonly kind: "part"; readonly index: number } | { readonly kind: "alias" };
+
 export interface NodeTraits {
     readonly primitive?: Primitive;
+    readonly form?: Form;
     /** Shader text for a node that is no primitive, given its arguments' text. It may add statements. */
     readonly print?: (printer: Printer, args: string[]) => string;
     readonly slopes?: Slopes;
@@ -96,7 +135,7 @@ const SUFFIXES = [".x", ".y", ".z", ".w"];
 export function components(whole: Node, width: number, rangeOf?: (index: number) => Range): Node[] {
     const scalars: Node[] = [];
     for (let i = 0; i < width; i++)
-        scalars.push(new Node({ print: (_printer, [text]) => text + componentSuffix(i, width), range: rangeOf && (() => rangeOf(i)) }, [whole]));
+        scalars.push(new Node({ form: { kind: "part", index: i }, print: (_printer, [text]) => text + componentSuffix(i, width), range: rangeOf && (() => rangeOf(i)) }, [whole]));
     return scalars;
 }
 
@@ -107,5 +146,12 @@ export function componentSuffix(index: number, width: number): string {
 
 /** The same value with a derivative or a range of its own. With no slopes given, its derivative is zero. */
 export function annotated(value: Float, traits: Pick<NodeTraits, "slopes" | "range" | "isVariable">): Node {
-    return new Node({ print: (_printer, [text]) => text, ...traits }, [value]);
+    return new Node({ form: { kind: "alias" }, print: (_printer, [text]) => text, ...traits }, [value]);
+}
+
+/** The values that a node is worked out from, for any reader but the printer. An input has none. */
+export function operandsOf({ traits: { primitive, form }, args }: Node): Vec {
+    if (form?.kind === "branch") return [form.condition, ...form.inside, ...form.otherwise];
+    if (form?.kind === "loop") return [form.count, ...form.initial, ...form.outside];
+    return primitive || form ? args : NONE;
 }

@@ -1,9 +1,9 @@
 /** Interval arithmetic: bounds that a formula cannot leave, for culling. */
 import { add, neg } from "./maths.js";
-import { type Float, isNode, type Node, type Range, reachable, type Vec } from "./node.js";
+import { type Branch, type Float, isNode, type Loop, type Node, operandsOf, type Range, reachable, type Vec } from "./node.js";
 import { ANY, argsOf, type Primitive, PRIMITIVES } from "./primitives.js";
 
-function atCorners(primitive: Primitive, a: Range, b: Range = a): Range {
+function atCorners(primitive: Primitive, a: Range, b: Range): Range {
     const at = (i: number, j: number): number => {
         const corner = primitive.evaluate(a[i], b[j], 0, 0);
         return primitive === PRIMITIVES.mul ? corner || 0 : corner; // zero times no bound is zero
@@ -12,6 +12,59 @@ function atCorners(primitive: Primitive, a: Range, b: Range = a): Range {
     return corners.some(Number.isNaN) ? ANY : [Math.min(...corners), Math.max(...corners)];
 }
 
+const union = (a: Range, b: Range): Range => [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
+
+/** A loop that may run longer than this is not followed, and has no bounds. */
+const MOST_TURNS = 256;
+
+/** One measurement: the range of each scalar, and of each part of a branch or a loop. */
+class Measurement {
+    private readonly ranges = new Map<Node, Range>();
+    private readonly parts = new Map<Node, Range[]>();
+
+    of = (value: Float): Range => (isNode(value) ? this.ranges.get(value)! : [value, value]);
+
+    take(nodes: readonly Node[]): void {
+        for (const node of nodes) {
+            const { form } = node.traits;
+            if (form?.kind === "branch") this.parts.set(node, this.ofBranch(form));
+            else if (form?.kind === "loop") this.parts.set(node, this.ofLoop(form));
+            else this.ranges.set(node, this.ofScalar(node));
+        }
+    }
+
+    private ofScalar({ traits: { primitive, form, range }, args }: Node): Range {
+        if (range) return range();
+        if (primitive) return primitive.range?.(...args.map(this.of)) ?? atCorners(primitive, this.of(args[0]), this.of(args[1] ?? args[0]));
+        if (form?.kind === "alias") return this.of(args[0]);
+        // An input or a texel that states no range may be anything.
+        return (form?.kind === "part" && this.parts.get(args[0] as Node)?.[form.index]) || ANY;
+    }
+
+    private ofBranch({ condition, inside, otherwise }: Branch): Range[] {
+        const [low, high] = this.of(condition);
+        return inside.map((value, i) => union(this.of(high > 0 ? value : otherwise[i]), this.of(low > 0 ? value : otherwise[i])));
+    }
+
+    private ofLoop({ count, initial, index, state, next, body }: Loop): Range[] {
+        const [fewest, most] = this.of(count).map(Math.trunc);
+        if (!(most <= MOST_TURNS)) return initial.map(() => ANY);
+        let current = initial.map(this.of);
+        let results = current;
+        for (let turn = 0; turn < most; turn++) {
+            this.ranges.set(index, [turn, turn]);
+            state.forEach((variable, i) => this.ranges.set(variable, current[i]));
+            this.take(body);
+            current = next.map(this.of);
+            results = turn < fewest ? current : results.map((range, i) => union(range, current[i]));
+        }
+        return results;
+    }
+}
+
+const rangeStatersIn = (nodes: readonly Node[]): Node[] =>
+    nodes.flatMap((node) => (node.traits.range ? node : node.traits.form?.kind === "loop" ? rangeStatersIn(node.traits.form.body) : []));
+
 /** The bounds of some values, as the nodes that state a range stand at the time of each call. */
 export class Bounds {
     /** The nodes whose ranges the result follows from. */
@@ -19,21 +72,14 @@ export class Bounds {
     private readonly nodes: Node[];
 
     constructor(private readonly values: Vec) {
-        this.nodes = reachable(values, (node) => (node.traits.range ? [] : node.args));
-        this.sources = this.nodes.filter((node) => node.traits.range);
+        this.nodes = reachable(values, (node) => (node.traits.range ? [] : operandsOf(node)));
+        this.sources = rangeStatersIn(this.nodes);
     }
 
     measure(): Range[] {
-        const ranges = new Map<Node, Range>();
-        const rangeOf = (value: Float): Range => (isNode(value) ? ranges.get(value)! : [value, value]);
-        for (const node of this.nodes) {
-            const { primitive, range, slopes } = node.traits;
-            const args = range ? [] : node.args.map(rangeOf);
-            if (range) ranges.set(node, range());
-            else if (primitive) ranges.set(node, primitive.range?.(...args) ?? atCorners(primitive, args[0], args[1]));
-            else ranges.set(node, slopes ? args[0] : ANY);
-        }
-        return this.values.map(rangeOf);
+        const measurement = new Measurement();
+        measurement.take(this.nodes);
+        return this.values.map(measurement.of);
     }
 }
 

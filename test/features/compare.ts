@@ -2,7 +2,7 @@ import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import { CREATE_ENGINE, failOnErrors, takeErrors } from "../harness/backends.js";
 import { KINDS } from "./kinds.js";
-import { shoot } from "./stage.js";
+import { HOSTS, shoot } from "./stage.js";
 import { DRIVER } from "../harness/run.js";
 
 const VISIBLE = 12;
@@ -57,20 +57,23 @@ export class FeatureJudge {
         return this.pictures.get(key);
     }
 
-    /** Draws ours beside stock, and gives stock's picture and the pixels that the subject or its effects cover. */
-    async expectAsStock(features, kind) {
+    /** Draws ours on each host beside stock, and gives stock's picture and the pixels that the subject or its effects cover. */
+    async expectAsStock(features, kind, hosts = KINDS[kind].hosted ? HOSTS : ["ours"]) {
         const title = features.map(({ name }) => name).join(", ");
         const hidden = await this.remembered(title, kind, features, "hidden");
         const stock = await shoot(this.reference, KINDS[kind], features, "stock");
         expect(takeErrors().join().slice(0, 400), "errors with stock alone").to.equal("");
-        const ours = await shoot(this.engine, KINDS[kind], features, "ours");
-        failOnErrors();
-        const [byStock, byOurs] = [stock, ours].map((picture) => differences(picture, hidden));
-        const covered = byStock.map((difference, i) => Math.max(difference, byOurs[i]) > 1.5);
-        const wrong = shareOf(changes(ours, stock), covered);
-        await stock.beside(ours).keep(`${wrong < MOST_WRONG ? "" : "wrong "}${kind} ${this.backend} ${title}`.slice(0, 200));
-        expect(covered.filter(Boolean).length, "pixels covered").to.be.above(200);
-        expect(wrong, "the share that differs from stock").to.be.below(MOST_WRONG);
+        const byStock = differences(stock, hidden);
+        let covered;
+        for (const host of hosts) {
+            const ours = await shoot(this.engine, KINDS[kind], features, host);
+            failOnErrors();
+            covered = differences(ours, hidden).map((difference, i) => Math.max(difference, byStock[i]) > 1.5);
+            const wrong = shareOf(changes(ours, stock), covered);
+            await stock.beside(ours).keep(`${wrong < MOST_WRONG ? "" : "wrong "}${kind} ${host} ${this.backend} ${title}`.slice(0, 200));
+            expect(covered.filter(Boolean).length, "pixels covered").to.be.above(200);
+            expect(wrong, `the share that differs from stock (${host})`).to.be.below(MOST_WRONG);
+        }
         return { stock, covered };
     }
 

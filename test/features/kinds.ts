@@ -1,7 +1,7 @@
 /** Each kind of material of ours, with the PBRMaterial and the hand-moved vertices that should draw the same. */
 import * as B from "@babylonjs/core";
 import * as S from "../../src/index.js";
-import { byteTexture } from "../harness/graphs.js";
+import { byteTexture, timesOne } from "../harness/graphs.js";
 import { weighted, weightsOf } from "../harness/layerReference.js";
 import { dot, minus, pack, plus, times, unit } from "../harness/numbers.js";
 
@@ -52,18 +52,35 @@ const bakedLayers = (u, v) =>
 export const WAVELENGTH = 2.5;
 const SEA = { wavelength: WAVELENGTH, amplitude: 0.2, steepness: 0.6, direction: 0 };
 
+const WOBBLE = S.wobble({ amplitude: 0.15, wavelength: 2, speed: 0 });
+const SOCKETS_OF_A_PLAIN_MATERIAL = ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion", "emissive"];
+const stillSea = () => S.oceanWaves(Object.assign(new S.WaveSet([SEA]), { time: 0 }));
+const relief = (scene) => ({ height: map(scene, (u, v) => [heightAt(u, v)], HEIGHT_SIZE), scale: 0.3 });
+const leaf = (texture, options) => S.surfaceMaps({ albedo: texture, alpha: texture, roughness: 0.5, alphaCutoff: 0.5, twoSided: true, ...options });
+
+function paintedLayers(scene) {
+    const [base, ...layers] = LAYER_COLORS.map((at) => ({ albedo: map(scene, at), sharpness: 1 }));
+    const blend = S.heightBlend({
+        base: { albedo: base.albedo, height: map(scene, (u, v) => [LAYER_HEIGHT(u, v)]), normal: bumpMap(scene), roughness: 0.5 },
+        layers,
+    });
+    return [blend, S.detailNormal({ detail: bumpMap(scene), tiling: 2 })];
+}
+
 /**
  * `ours` takes the stock material, as the scene's features have left it, and the options that they ask for.
+ * `hosted` takes from the stock material what the graph is to give, and gives the sockets that go on it.
  * `hasFrame` says that its shading follows a tangent frame.
  * `move` gives a vertex's place from its rest position, normal and uv, in local space, and `moveInWorld` in world space.
  */
 export const KINDS = {
-    conversion: { isConversion: true, hasFrame: true, stock: textured, ours: (source) => S.toNodeMaterial(source) },
+    conversion: { isConversion: true, hasFrame: true, stock: textured, ours: (source) => S.toNodeMaterial(source), hosted: () => timesOne(...SOCKETS_OF_A_PLAIN_MATERIAL) },
     wobble: {
         isConversion: true,
         hasFrame: true,
         stock: textured,
-        ours: (source) => S.toNodeMaterial(source, S.wobble({ amplitude: 0.15, wavelength: 2, speed: 0 })),
+        ours: (source) => S.toNodeMaterial(source, WOBBLE),
+        hosted: () => WOBBLE,
         move: ([x, y, z]) =>
             plus(
                 [x, y, z],
@@ -84,11 +101,12 @@ export const KINDS = {
                 twoSidedLighting: true,
             }),
         ours: ({ albedoTexture }, scene, options) =>
-            S.createSurfaceMaterial(
-                "leaf",
-                scene,
-                S.surfaceMaps({ albedo: albedoTexture, alpha: albedoTexture, roughness: 0.5, alphaCutoff: 0.5, twoSided: true, ...options }),
-            ),
+S.createSurfaceMaterial("leaf", scene, leaf(albedoTexture, options)),
+        hosted(stock) {
+            const sockets = leaf(stock.albedoTexture);
+            Object.assign(stock, { albedoTexture: null, transparencyMode: null, backFaceCulling: true, twoSidedLighting: false });
+            return sockets;
+        },
     },
     layers: {
         paintAt,
@@ -101,13 +119,10 @@ export const KINDS = {
                 albedoTexture: map(scene, bakedLayers, 128),
                 bumpTexture: bumpMap(scene, (u, v) => reoriented(normalAt(1)(u, v), normalAt(2)(u, v)), 128),
             }),
-        ours(_stock, scene, options) {
-            const [base, ...layers] = LAYER_COLORS.map((at) => ({ albedo: map(scene, at), sharpness: 1 }));
-            const blend = S.heightBlend({
-                base: { albedo: base.albedo, height: map(scene, (u, v) => [LAYER_HEIGHT(u, v)]), normal: bumpMap(scene), roughness: 0.5 },
-                layers,
-            });
-            return S.createSurfaceMaterial("layers", scene, [blend, S.detailNormal({ detail: bumpMap(scene), tiling: 2 }), { options }]);
+        ours: (_stock, scene, options) => S.createSurfaceMaterial("layers", scene, [...paintedLayers(scene), { options }]),
+        hosted(stock, scene) {
+            Object.assign(stock, { albedoTexture: null, bumpTexture: null });
+            return paintedLayers(scene);
         },
     },
     displacement: {
@@ -116,10 +131,10 @@ export const KINDS = {
             S.createDisplacementMaterial("relief", scene, {
                 albedo: albedoTexture,
                 roughness: 0.5,
-                height: map(scene, (u, v) => [heightAt(u, v)], HEIGHT_SIZE),
-                scale: 0.3,
+                ...relief(scene),
                 ...options,
             }),
+        hosted: (_stock, scene) => S.displacement(relief(scene)),
         move: (position, normal, [u, v], isVertex) => plus(position, times(normal, 0.3 * ((isVertex ? storedHeightAt : heightAt)(u, v) - 0.5))),
     },
     ocean: {
@@ -127,8 +142,9 @@ export const KINDS = {
         ours: ({ albedoColor }, scene, options) =>
             S.createSurfaceMaterial("sea", scene, [
                 S.surfaceMaps({ albedo: albedoColor, roughness: 0.4, ...options }),
-                S.oceanWaves(Object.assign(new S.WaveSet([SEA]), { time: 0 })),
+                stillSea(),
             ]),
+        hosted: stillSea,
         moveInWorld([x, y, z]) {
             const phase = (TAU * x) / WAVELENGTH;
             return [x + SEA.steepness * SEA.amplitude * Math.cos(phase), y + SEA.amplitude * Math.sin(phase), z];
@@ -143,5 +159,9 @@ export const KINDS = {
         },
         ours: ({ albedoColor }, scene, options) =>
             S.createBrushedMetalMaterial("brushed", scene, { albedo: albedoColor, roughness: 0.45, angle: 0.6, ...options }),
+        hosted(stock) {
+            stock.anisotropy.isEnabled = false;
+            return S.anisotropy({ angle: 0.6 });
+        },
     },
 };

@@ -1,7 +1,8 @@
-/** Every compatible pair of features meets once, and so does each with each kind of material and each back end. */
+/** Every compatible pair of features meets once, and so does each with each kind of material, each host and each back end. */
 import { FeatureJudge } from "./compare.js";
 import { coveringArray } from "./coveringArray.js";
 import { KINDS } from "./kinds.js";
+import { HOSTS } from "./stage.js";
 import { CONFLICTS } from "./stockFailures.js";
 import { FEATURES, TABLE } from "./table.js";
 import { IS_MAIN_RUN } from "../harness/run.js";
@@ -52,10 +53,10 @@ function withMembersInTurn(row, turn) {
 }
 
 /** A wrong picture is reported with the fewest of its features that still give one. */
-async function expectAsStock(judge, features, kind) {
+async function expectAsStock(judge, features, kind, host) {
     async function faultWith(some) {
         try {
-            await judge.expectAsStock(some, kind);
+            await judge.expectAsStock(some, kind, [host]);
         } catch (fault) {
             if (/^(the share that|pixels covered)/.test(fault.message)) return fault;
             throw fault;
@@ -77,14 +78,14 @@ async function expectAsStock(judge, features, kind) {
 
 if (IS_MAIN_RUN) {
     const groups = Object.keys(TABLE).map((group) => ({ levels: levelsOf(group), isOptional: true }));
-    const factors = [{ levels: backends }, { levels: kinds }, ...groups];
+    const factors = [{ levels: backends }, { levels: kinds }, { levels: HOSTS.map((name) => ({ name })) }, ...groups];
     // In two steps, so that a new conflict changes only the rows that have it.
     const rows = coveringArray(factors, isAllowed, coveringArray(factors, isPossible)).map(withMembersInTurn);
     for (const backend of backends) {
         describe(`Pairs of features on ${backend.name}`, () => {
             const judge = new FeatureJudge(backend.name, { hasRoomyReference: true });
-            for (const [, kind, ...features] of rows.filter(([first]) => first === backend)) {
-                it(`${kind.name} with ${features.map(({ name }) => name).join("; ")}`, () => expectAsStock(judge, features, kind.name));
+            for (const [, kind, host, ...features] of rows.filter(([first]) => first === backend)) {
+                it(`${kind.name}, ${host.name}, with ${features.map(({ name }) => name).join("; ")}`, () => expectAsStock(judge, features, kind.name, host.name));
             }
         });
     }

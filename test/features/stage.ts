@@ -1,8 +1,12 @@
 /** One small scene, drawn to the canvas as a game draws: a ring of the material under test, a floor and a post. */
 import * as B from "@babylonjs/core";
+import * as S from "../../src/index.js";
 import { cross, minus, range, seeded, times, unit } from "../harness/numbers.js";
 import { environment } from "../harness/pbr.js";
 import { built, frame, pause, Picture, settle } from "../harness/render.js";
+
+/** The two ways to draw with a graph: as a node material of its own, or on a stock material. */
+export const HOSTS = ["ours", "hosted"];
 
 const [AROUND, ACROSS] = [64, 24];
 const [MAJOR, MINOR] = [1.1, 0.5];
@@ -109,7 +113,7 @@ function readCanvas(engine) {
     );
 }
 
-/** Draws the stage with some features: with "ours", with "stock", or with the subject "hidden". */
+/** Draws the stage with some features: with "ours", with our graph "hosted" by the stock material, with "stock", or with the subject "hidden". */
 export async function shoot(engine, kind, features, side) {
     const sceneOptions = Object.assign({}, ...features.map((feature) => feature.sceneOptions));
     // On WebGPU a shader keeps to the kind of origin that it was made under.
@@ -117,13 +121,14 @@ export async function shoot(engine, kind, features, side) {
     forgetShaders();
     // Babylon asks the newest engine what is supported.
     B.EngineStore.Instances.sort((a, b) => Number(a === engine) - Number(b === engine));
-    const stage = new Stage(engine, kind, side !== "ours", sceneOptions);
+    const stage = new Stage(engine, kind, !HOSTS.includes(side), sceneOptions);
     const { scene, mesh } = stage;
     const { random } = Math;
     try {
         for (const { before } of features) before?.(stage);
         stage.shape().applyToMesh(mesh, true);
         if (side === "ours") stage.material = await built(kind.ours(stage.material, scene, stage.options));
+        if (side === "hosted") await built(S.applySurface(stage.material, kind.hosted(stage.material, scene)).graph);
         mesh.material = stage.material;
         for (const { apply } of features) {
             // Ambient occlusion draws its own noise.

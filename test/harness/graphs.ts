@@ -1,7 +1,8 @@
 /** Short ways to write stock graphs in tests. */
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
-import { attribute, systemValue, uniform, wire } from "../../src/index.js";
+import { attribute, formula, systemValue, uniform, wire } from "../../src/index.js";
+import * as maths from "../../src/shader.js";
 import { render, UNDRAWN } from "./render.js";
 import { DRIVER } from "./run.js";
 
@@ -148,3 +149,6 @@ export function reloaded(material) {
     copy.build();
     return copy;
 }
+
+/** Sockets that change nothing, in a way that cannot be told from the graph alone. */
+export const timesOne = (...names) => Object.fromEntries(names.map((name) => [name, formula((value, { uniform }) => maths.mul(value, uniform("one", 1)), name)]));

@@ -1,6 +1,7 @@
 /** One of every ready-made material, with textures that survive saving and clocks that stand still. */
 import * as B from "@babylonjs/core";
 import * as S from "../../src/index.js";
+import { add, mul, repeat, sin, when, xyz } from "../../src/shader.js";
 import { pack, range, unit } from "./numbers.js";
 import { environment, sun } from "./pbr.js";
 import { render } from "./render.js";
@@ -75,6 +76,18 @@ export const READY_MADE = {
     tangentFrames: (scene) => S.createTangentFrameMaterial("frames", scene, { angle: 0.5 }),
     forwardLighting: (scene) => S.createForwardLightingMaterial("forward", scene, lighting()),
     deferredLighting: (scene) => S.createDeferredLightingMaterial("deferred", scene, colors(scene), lighting()),
+    formulas: (scene) =>
+        S.createSurfaceMaterial("formulas", scene, {
+            position: S.formula((point, { uniform }) => repeat(3, point, ([x, y, z]) => [add(x, mul(sin(mul(y, 3)), uniform("sway", 0.05))), y, z])),
+            albedo: S.formula((_, { sampleColor, position }) => when(position[1], xyz(sampleColor(colors(scene))), [0.1, 0.2, 0.6])),
+        }),
+    surfaceEnds: (scene) => S.toNodeMaterial(coatedSource(scene), [S.wobble({ amplitude: 0.1, speed: 0 }), S.detailNormal({ detail: normals(scene), tiling: 3 })]),
+    plugin(scene) {
+        const source = coatedSource(scene);
+        source.sheen.isEnabled = true;
+        S.applySurface(source, [S.wobble({ amplitude: 0.1, speed: 0 }), S.surfaceMaps({ alpha: holes(scene), alphaCutoff: 0.5, twoSided: true })]);
+        return source;
+    },
     conversion: (scene) => S.toNodeMaterial(coatedSource(scene)),
     wobblingConversion: (scene) => S.toNodeMaterial(coatedSource(scene), S.wobble({ amplitude: 0.1, speed: 0 })),
 };

@@ -1,6 +1,7 @@
 /** Any declared block, wired so that it can be drawn. The conformance suite and the saved fixtures share this. */
 import * as B from "@babylonjs/core";
 import * as S from "../../src/index.js";
+import * as maths from "../../src/shader.js";
 import { add, attribute, imageOf, op, padded, screenClip, screenQuad, showing, value, wire } from "./graphs.js";
 import { range, seeded } from "./numbers.js";
 import { render } from "./render.js";
@@ -54,6 +55,9 @@ export async function pictureOf(material) {
     return picture.pixels;
 }
 
+/** The saved form of some maths on three numbers. */
+const formulaOf = (steps) => S.formula(steps)(value([0, 0, 0]), {}).ownerBlock.formula;
+
 /** Sets every setting to something other than its default. */
 export function varied(block) {
     for (const [name, { typeName, control }] of Object.entries(block.declaration.settings ?? {})) {
@@ -66,6 +70,7 @@ export function varied(block) {
                     { x: 0.4, y: 0.9, leftSlope: 0.5 },
                     { x: 1, y: 0.6 },
                 ]),
+            SavedFormula: () => formulaOf((value) => maths.mul(maths.sin(value), 3)),
             WaveSet: () => Object.assign(new S.WaveSet({ count: 3, seed: 5, size: 2 }), { time: 2 }),
         }[typeName];
         block[name] = other ? other() : control.values[(control.values.indexOf(block[name]) + 1) % control.values.length];

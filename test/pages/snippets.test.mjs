@@ -20,6 +20,7 @@ async function runPasted([text, backEnd]) {
     // No time passes, so that every picture is of the same moment.
     engine.getDeltaTime = () => 0;
     BABYLON.Scene.MinDeltaTime = 0;
+    Object.defineProperty(BABYLON.PrecisionDate, "Now", { value: engine.startTime + 1000 });
     globalThis.draw = async () => {
         await scene.whenReadyAsync(true);
         engine.beginFrame();

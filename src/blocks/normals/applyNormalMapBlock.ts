@@ -1,7 +1,7 @@
 import { defineBlock } from "../../graph/defineBlock.js";
 import { direction } from "../../graph/fittingOutput.js";
 import { defined, facing, FLAT_SHADED } from "../../graph/meshValues.js";
-import { owesFrameToPbr, shareFrameWithPbr } from "../../graph/pbrFrame.js";
+import { mustDeclareFrame, declaringFrame } from "../../graph/pbrFrame.js";
 import { color3, float } from "../../graph/ports.js";
 import { flag } from "../../graph/settings.js";
 import { attributesBehind } from "../../graph/space.js";
@@ -20,12 +20,12 @@ export class ApplyNormalMapBlock extends defineBlock({
         const behind = block.normalMap.connectedPoint ? attributesBehind(block.normalMap.connectedPoint) : [];
         // A map read by uv alone is one texel on a mesh with no uvs, and should not tilt it. A projected one still needs a frame.
         const followsUv = behind.length > 0 && behind.every((attribute) => attribute === "uv");
-        const owesFrame = owesFrameToPbr(block, stage);
-        const frame = tangentFrame(inputs, block, stage, followsUv && !owesFrame);
+        const declaresFrame = mustDeclareFrame(block, stage);
+        const frame = tangentFrame(inputs, block, stage, followsUv && !declaresFrame);
         const strength = mul(inputs.strength, followsUv ? defined(stage, "UV1") : 1);
         const normal = normalizeOr(combine(frame, mul(unpackNormal(inputs.normalMap), [strength, strength, 1])), frame[2]);
         // A flat normal, which stands in for missing ones, already faces the camera.
         const output = mul(normal, block.twoSided ? select(defined(stage, FLAT_SHADED), 1, facing(stage)) : 1);
-        return { output: owesFrame ? shareFrameWithPbr(frame, stage, output) : output };
+        return { output: declaresFrame ? declaringFrame(frame, stage, output) : output };
     },
 }) {}

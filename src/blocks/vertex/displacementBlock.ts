@@ -18,5 +18,6 @@ export class DisplacementBlock extends defineBlock({
     },
     outputs: { output: point("The moved vertex.", "position") },
     onBuild: followVertices,
+    carriesPosition: true,
     maths: ({ position, normal, height, scale, midLevel, weight }) => ({ output: add(position, mul(normal, mul(sub(height, midLevel), scale, weight))) }),
 }) {}

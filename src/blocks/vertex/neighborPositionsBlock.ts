@@ -16,6 +16,7 @@ export class NeighborPositionsBlock extends defineBlock({
     },
     outputs: { alongTangent: point("One step along the tangent.", "position"), alongBitangent: point("One step along normal × tangent.", "position") },
     onBuild: followVertices,
+    carriesPosition: true,
     maths({ position, normal, tangent, distance }) {
         const n = normalizeOr(normal, [0, 1, 0]);
         const t = normalizeOr(reject(tangent, n), basisAround(n)[0]);

@@ -5,7 +5,7 @@ import { Lifter } from "../../graph/derive/lifter.js";
 import { rebuiltFrame } from "../../graph/derive/rebuiltFrame.js";
 import { shareWorkUpstreamOf } from "../../graph/derive/takeOver.js";
 import { direction, tangent } from "../../graph/fittingOutput.js";
-import { blocksOf, dependencies, isA } from "../../graph/links.js";
+import { blocksOf, dependencies, feedOf, isA, origin } from "../../graph/links.js";
 import { float, vec3 } from "../../graph/ports.js";
 import { amount, choice } from "../../graph/settings.js";
 import type { Stage } from "../../graph/stage.js";
@@ -82,9 +82,10 @@ export class RebuildNormalBlock extends defineBlock({
 
     /** Whether a shadow needs the result too, because it moves vertices further or cuts pixels out. */
     private shapesTheMesh({ build }: Stage): boolean {
-        const roots = blocksOf(build.material).map((block) =>
-            isA(block, "VertexOutputBlock", "DiscardBlock") ? block : block.getInputByName("opacity")?.sourceBlock,
-        );
-        return dependencies(...roots.filter((root) => !!root)).has(this);
+        const roots = blocksOf(build.material).flatMap((block) => {
+            const opacity = feedOf(block, "opacity");
+            return isA(block, "VertexOutputBlock", "DiscardBlock") ? block : opacity ? origin(opacity).ownerBlock : [];
+        });
+        return dependencies(...roots).has(this);
     }
 }

@@ -12,6 +12,7 @@ export class WorldOriginBlock extends defineBlock({
         absolute: vec4("Where that point of Babylon's truly lies. Make patterns from this."),
         relative: vec4("The reverse: that true point as Babylon's lights and camera take it."),
     },
+    carriesPosition: true,
     maths({ position }, _block, stage) {
         const { round, rest } = worldOrigin(stage);
         const origin = add(round, rest);

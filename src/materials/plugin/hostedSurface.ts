@@ -1,0 +1,109 @@
+/** One graph, living on one stock material. */
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { definesFor, shadersFor } from "../../babylon/hostedGraph.js";
+import { isBuilt, vertexStateOf } from "../../babylon/nodeMaterial.js";
+import { wrap } from "../../babylon/patch.js";
+import type { AbstractMesh, NodeMaterial } from "../../babylon/types.js";
+import { Build } from "../../graph/build.js";
+import { FLAT_SHADED } from "../../graph/meshValues.js";
+import { HOSTED, setHost } from "../../scene/hosts.js";
+import { type GraphParts, partsOf } from "./graphParts.js";
+import { HOST_FRAME, leaveLightingToHost } from "./hostedBuild.js";
+import { type HostedProgram, hostedProgram } from "./hostedProgram.js";
+import { type HostProperties, ignoreVertexAlpha, mirrorHost, propertiesFor } from "./hostSettings.js";
+import { usesHostFrame } from "./socketExchanges.js";
+
+const numbersByEngine = new WeakMap<object, Map<string, number>>();
+
+/** Babylon keeps effects by their defines alone, so each different program needs a number of its own there. Equal ones share an effect. */
+function numberOf({ vertex, fragment, parts }: HostedProgram, engine: object): number {
+    const numbers = numbersByEngine.get(engine) ?? numbersByEngine.set(engine, new Map()).get(engine)!;
+    const key = [vertex.text, fragment.text, ...parts.read, "", ...parts.changed, parts.end.colorsArePaint, parts.givesWorldNormal].join();
+    if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
+    return numbers.get(key)!;
+}
+
+export class HostedSurface {
+    /** Both are of the last build that succeeded, and undefined before it. */
+    parts?: GraphParts;
+    build?: Build;
+    /** The host's own values of the properties that the graph has set. */
+    replaced: HostProperties = {};
+    readonly programs = new Map<number, HostedProgram>();
+    private readonly numbersByDefines = new Map<string, number>();
+    private given: HostProperties = {};
+    private undoBuild?: () => void;
+    private undoPaint?: () => void;
+
+    constructor(
+        readonly graph: NodeMaterial,
+        private readonly host: PBRMaterial,
+    ) {
+        let building: GraphParts;
+        graph.doNotSerialize = true;
+        setHost(graph, host);
+        mirrorHost(graph, host);
+        wrap(graph, "build", (build, ...options) => {
+            try {
+                building = partsOf(graph, host);
+            } catch (fault) {
+                // An edit is on its way somewhere. The host goes on as it was.
+                const message = `Material ${JSON.stringify(host.name)}: ${(fault as Error).message}`;
+                graph.onBuildErrorObservable.notifyObservers(message);
+                return Logger.Error(message);
+            }
+            this.undoBuild?.();
+            this.undoBuild = leaveLightingToHost(building, host);
+            this.adjustHost(building);
+            build(...options);
+        });
+        graph.onBuildObservable.add(() => this.takeBuild(building));
+    }
+
+    /** The number of the program for a mesh, which is made if it is new. */
+    programFor(mesh: AbstractMesh, hostDefines: MaterialDefines): number {
+        const { graph, parts } = this;
+        const given = { [HOSTED]: true, [FLAT_SHADED]: !hostDefines.NORMAL, [HOST_FRAME]: usesHostFrame(parts!, hostDefines) };
+        const defines = definesFor(graph, mesh, given);
+        const source = shadersFor(graph, mesh, defines, !!hostDefines.INSTANCES);
+        const key = defines.toString();
+        if (!this.numbersByDefines.has(key)) {
+            const program = hostedProgram(graph, parts!, source, defines);
+            const number = numberOf(program, mesh.getEngine());
+            this.numbersByDefines.set(key, number);
+            this.programs.set(number, program);
+        }
+        return this.numbersByDefines.get(key)!;
+    }
+
+    get isBuilt(): boolean {
+        return !!this.parts && isBuilt(this.graph);
+    }
+
+    /** Gives the host back its own settings, but for those that its owner has changed since. */
+    restoreHost(): void {
+        const { host, replaced, given } = this;
+        for (const key of Object.keys(replaced) as (keyof HostProperties)[]) if (host[key] === given[key]) Object.assign(host, { [key]: replaced[key] });
+        this.undoPaint = void this.undoPaint?.();
+        this.replaced = {};
+    }
+
+    private adjustHost(parts: GraphParts): void {
+        const { host } = this;
+        this.restoreHost();
+        this.given = propertiesFor(parts, host);
+        this.replaced = Object.fromEntries(Object.keys(this.given).map((key) => [key, host[key as keyof HostProperties]]));
+        Object.assign(host, this.given);
+        if (parts.end.colorsArePaint) this.undoPaint = ignoreVertexAlpha(host);
+    }
+
+    private takeBuild(parts: GraphParts): void {
+        this.parts = parts;
+        this.build = Build.of(vertexStateOf(this.graph));
+        this.programs.clear();
+        this.numbersByDefines.clear();
+        this.host.resetDrawCache();
+    }
+}
