@@ -10,12 +10,29 @@ const { createWriteStream, mkdirSync, readdirSync } = require("node:fs");
 const { basename, join, resolve } = require("node:path");
 const { findBrowser, FLAGS, useMesa } = require("./scripts/browser.cjs");
 
-const { ONLY = "", GREP, ASSETS, SHOTS, TIMES, FULL, RANDOM_GRAPHS = "36", DRIVER = "swiftshader", BABYLON } = process.env;
-const TEST_RUN = { DRIVER, IS_MAIN_RUN: DRIVER !== "mesa" && BABYLON !== "newest", IS_FULL_RUN: !!FULL, KEEPS_SHOTS: !!SHOTS, RANDOM_GRAPHS: Number(RANDOM_GRAPHS) };
+const {
+    ONLY = "",
+    GREP,
+    ASSETS,
+    SHOTS,
+    TIMES,
+    FULL,
+    RANDOM_GRAPHS = "36",
+    DRIVER = "swiftshader",
+    BABYLON,
+} = process.env;
+const TEST_RUN = {
+    DRIVER,
+    IS_MAIN_RUN: DRIVER !== "mesa" && BABYLON !== "newest",
+    IS_FULL_RUN: !!FULL,
+    KEEPS_SHOTS: !!SHOTS,
+    RANDOM_GRAPHS: Number(RANDOM_GRAPHS),
+};
 const BUNDLE = ".cache/tests.js";
 
 function bundleTests() {
-    const isWanted = (path) => path.endsWith(".test.ts") && new RegExp(ONLY).test(path) && path.startsWith("assets") === !!ASSETS;
+    const isWanted = (path) =>
+        path.endsWith(".test.ts") && new RegExp(ONLY).test(path) && path.startsWith("assets") === !!ASSETS;
     const files = readdirSync("test", { recursive: true }).filter(isWanted).sort();
     const contents = files.map((path) => `import ${JSON.stringify(`./test/${path}`)};`).join("\n");
     buildSync({
@@ -43,7 +60,9 @@ function Summary(baseReporterDecorator) {
     baseReporterDecorator(this);
     this.onRunComplete = (_browsers, { success, failed }) => this.write(`\n${success} passed, ${failed} failed\n`);
     this.onBrowserLog = (_browser, message) => this.write(`${message}\n`);
-    if (TIMES) this.specSuccess = (_browser, { suite, description, time }) => this.write(`${time} ms ${[...suite, description].join(" › ")}\n`);
+    if (TIMES)
+        this.specSuccess = (_browser, { suite, description, time }) =>
+            this.write(`${time} ms ${[...suite, description].join(" › ")}\n`);
     this.specFailure = (_browser, { suite, description, log }) =>
         this.write(`FAILED ${[...suite, description].join(" › ")}\n${log.join("\n").slice(0, 1200)}\n\n`);
 }
@@ -54,7 +73,12 @@ module.exports = (config) => {
     const served = (pattern) => ({ pattern, included: false, watched: false, nocache: true });
     config.set({
         frameworks: ["mocha"],
-        plugins: ["karma-mocha", "karma-chrome-launcher", { "middleware:shots": ["factory", keepShots] }, { "reporter:summary": ["type", Summary] }],
+        plugins: [
+            "karma-mocha",
+            "karma-chrome-launcher",
+            { "middleware:shots": ["factory", keepShots] },
+            { "reporter:summary": ["type", Summary] },
+        ],
         files: [
             BUNDLE,
             served("test/fixtures/**"),
@@ -67,7 +91,9 @@ module.exports = (config) => {
         hostname: "127.0.0.1",
         listenAddress: "127.0.0.1",
         browsers: ["Software"],
-        customLaunchers: { Software: { base: "Chrome", flags: ["--headless=new", ...(DRIVER === "mesa" ? useMesa() : FLAGS)] } },
+        customLaunchers: {
+            Software: { base: "Chrome", flags: ["--headless=new", ...(DRIVER === "mesa" ? useMesa() : FLAGS)] },
+        },
         client: { mocha: { timeout: 120_000, ...(GREP && { grep: GREP }) } },
         browserNoActivityTimeout: 600_000,
         browserDisconnectTimeout: 120_000,

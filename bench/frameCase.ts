@@ -36,11 +36,14 @@ async function checkPictures(drawings: Record<string, Drawing>, comparisons: rea
             throw new Error(`"${ours}" or "${against}" drew nothing.`);
         }
         let differing = 0;
-        for (let at = 0; at < a.length; at += 4) if ([0, 1, 2, 3].some((i) => !(Math.abs(a[at + i] - b[at + i]) <= TOLERANCE))) differing++;
+        for (let at = 0; at < a.length; at += 4)
+            if ([0, 1, 2, 3].some((i) => !(Math.abs(a[at + i] - b[at + i]) <= TOLERANCE))) differing++;
         const percent = (400 * differing) / a.length;
         const [first, second] = [a, b].map((picture) => [0, 1, 2, 3].map((i) => picture[i]));
         if (percent > 1 && !looksDifferent)
-            throw new Error(`"${ours}" and "${against}" differ on ${percent.toFixed(1)}% of pixels. They start ${first} and ${second}.`);
+            throw new Error(
+                `"${ours}" and "${against}" differ on ${percent.toFixed(1)}% of pixels. They start ${first} and ${second}.`,
+            );
     }
 }
 
@@ -52,12 +55,17 @@ async function frameSampler(drawing: Drawing) {
         });
     let frames = 1;
     await drawing.finish();
-    for (let time; (time = await batch(frames)) < BATCH_MILLISECONDS;) frames = Math.ceil((1.1 * frames * BATCH_MILLISECONDS) / Math.max(time, 1));
+    for (let time; (time = await batch(frames)) < BATCH_MILLISECONDS;)
+        frames = Math.ceil((1.1 * frames * BATCH_MILLISECONDS) / Math.max(time, 1));
     return async () => (await batch(frames)) / frames;
 }
 
 /** `variants` is given a scene that owns the textures that they share. */
-export function frameCase(about: Omit<Case, "trials">, load: Load, variants: (shared: Scene) => Record<string, Variant>) {
+export function frameCase(
+    about: Omit<Case, "trials">,
+    load: Load,
+    variants: (shared: Scene) => Record<string, Variant>,
+) {
     async function drawingsOn(engine: AbstractEngine) {
         const drawings: Record<string, Drawing> = {};
         for (const [name, variant] of Object.entries(variants(topView(engine)))) drawings[name] = await variant(engine);

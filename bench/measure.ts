@@ -34,7 +34,8 @@ const MILLISECONDS_EACH = 260;
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The low end of the median's 95% confidence interval, by the sign test. Few rounds give their least value. */
-const leastLikelyMedian = (values: number[]) => values.toSorted((a, b) => a - b)[Math.max(0, Math.floor(values.length / 2 - Math.sqrt(values.length)))];
+const leastLikelyMedian = (values: number[]) =>
+    values.toSorted((a, b) => a - b)[Math.max(0, Math.floor(values.length / 2 - Math.sqrt(values.length)))];
 
 export async function timed(work: () => unknown): Promise<number> {
     const start = performance.now();
@@ -60,17 +61,35 @@ function figureOf({ ours, against, less }: Comparison, rounds: Record<string, nu
     if (!against) return { value: median(values(ours)) };
     const theirs = values(against);
     const ratios = values(ours).map((value, i) => value / theirs[i]);
-    return { value: median(ratios), least: leastLikelyMedian(ratios), ours: median(values(ours)), theirs: median(theirs) };
+    return {
+        value: median(ratios),
+        least: leastLikelyMedian(ratios),
+        ours: median(values(ours)),
+        theirs: median(theirs),
+    };
 }
 
 /** One figure for each comparison at each size. */
-export async function measure({ section, name, unit = "ms", leastRounds = LEAST_ROUNDS, comparisons, trials }: Case, engine: AbstractEngine) {
+export async function measure(
+    { section, name, unit = "ms", leastRounds = LEAST_ROUNDS, comparisons, trials }: Case,
+    engine: AbstractEngine,
+) {
     const figures = [];
     let size = 0;
     try {
         for await (const samplers of trials(engine)) {
             const rounds = await inTurns(samplers, leastRounds);
-            figures.push(...comparisons.map((one) => ({ section, name, unit, size, title: one.title, atMost: one.atMost, ...figureOf(one, rounds) })));
+            figures.push(
+                ...comparisons.map((one) => ({
+                    section,
+                    name,
+                    unit,
+                    size,
+                    title: one.title,
+                    atMost: one.atMost,
+                    ...figureOf(one, rounds),
+                })),
+            );
             size++;
         }
     } finally {
@@ -79,5 +98,15 @@ export async function measure({ section, name, unit = "ms", leastRounds = LEAST_
     return figures;
 }
 
-export const againstStock = (atMost = 1, ours = "ours"): Comparison => ({ title: "stock blocks", ours, against: "stock", atMost });
-export const againstHand = (atMost = 1.1, ours = "ours"): Comparison => ({ title: "hand-written", ours, against: "hand", atMost });
+export const againstStock = (atMost = 1, ours = "ours"): Comparison => ({
+    title: "stock blocks",
+    ours,
+    against: "stock",
+    atMost,
+});
+export const againstHand = (atMost = 1.1, ours = "ours"): Comparison => ({
+    title: "hand-written",
+    ours,
+    against: "hand",
+    atMost,
+});

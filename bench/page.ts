@@ -7,7 +7,9 @@ import { measure } from "./measure.js";
 import { recordDraws } from "./replay/record.js";
 import { tablesOf } from "./tables.mjs";
 
-const [button, filterBox, status, results] = ["run", "filter", "status", "results"].map((id) => document.getElementById(id));
+const [button, filterBox, status, results] = ["run", "filter", "status", "results"].map((id) =>
+    document.getElementById(id),
+);
 
 function element(tag: string, ...children: (Node | string)[]) {
     const made = document.createElement(tag);
@@ -16,7 +18,8 @@ function element(tag: string, ...children: (Node | string)[]) {
 }
 
 function show({ renderers, figures, failures }) {
-    const rowOf = (cells: string[], i: number) => element("tr", ...cells.map((cell) => element(i ? "td" : "th", cell.replaceAll("`", ""))));
+    const rowOf = (cells: string[], i: number) =>
+        element("tr", ...cells.map((cell) => element(i ? "td" : "th", cell.replaceAll("`", ""))));
     results.replaceChildren(
         ...[...renderers, ...failures].map((line) => element("p", line)),
         ...tablesOf(figures).flatMap(({ title, rows }) => [element("h2", title), element("table", ...rows.map(rowOf))]),
@@ -29,7 +32,9 @@ async function runBench(filter: string) {
     const wanted = RegExp(filter, "i");
     for (const backend of ["WebGL2", "WebGPU"]) {
         const cases = CASES.filter(({ section, name }) => wanted.test(`${backend}: ${section}: ${name}`));
-        const engine = cases.length && (await engineOf(backend).catch((error) => void run.failures.push(`${backend} did not start: ${error}`)));
+        const engine =
+            cases.length &&
+            (await engineOf(backend).catch((error) => void run.failures.push(`${backend} did not start: ${error}`)));
         if (!engine) continue;
         run.renderers.push(`${backend}: ${rendererOf(engine)}`);
         for (const one of cases) {

@@ -11,7 +11,13 @@ import { writeDocs } from "./writeDocs.mjs";
 
 const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { write: { type: "boolean" }, gpu: { type: "boolean" }, mesa: { type: "boolean" }, record: { type: "string" }, runs: { type: "string" } },
+    options: {
+        write: { type: "boolean" },
+        gpu: { type: "boolean" },
+        mesa: { type: "boolean" },
+        record: { type: "string" },
+        runs: { type: "string" },
+    },
 });
 const filter = positionals.join(" ");
 if (values.write && filter) throw new Error("--write replaces every table, so it takes no filter.");
@@ -23,13 +29,24 @@ const FOR_GARBAGE = ["--enable-precise-memory-info", "--js-flags=--expose-gc --m
 
 /** Calls one of the page's functions in a browser of its own. */
 async function inNewBrowser(name) {
-    const browser = await launchBrowser([...(values.gpu ? [...LOCAL_FLAGS, "--enable-gpu"] : values.mesa ? useMesa() : FLAGS), ...FOR_GARBAGE]);
+    const browser = await launchBrowser([
+        ...(values.gpu ? [...LOCAL_FLAGS, "--enable-gpu"] : values.mesa ? useMesa() : FLAGS),
+        ...FOR_GARBAGE,
+    ]);
     try {
         const page = await browser.newPage();
-        page.on("console", (message) => /GPU stall/.test(message.text()) || console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${message.text()}`));
+        page.on(
+            "console",
+            (message) =>
+                /GPU stall/.test(message.text()) ||
+                console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${message.text()}`),
+        );
         page.on("pageerror", (error) => console.error(error));
         await page.goto(server.url, { timeout: 0 });
-        return { result: await page.evaluate(([called, wanted]) => window[called](wanted), [name, filter]), version: browser.version() };
+        return {
+            result: await page.evaluate(([called, wanted]) => window[called](wanted), [name, filter]),
+            version: browser.version(),
+        };
     } finally {
         await browser.close();
     }

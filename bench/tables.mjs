@@ -1,7 +1,8 @@
 /** Lays figures out as one table for each section. The page, the terminal and the docs all show these. */
 const SIZES = ["small", "×10"];
 
-const number = (value) => (Math.abs(value) >= 100 || !value ? String(Math.round(value)) : value.toPrecision(Math.abs(value) < 1 ? 2 : 3));
+const number = (value) =>
+    Math.abs(value) >= 100 || !value ? String(Math.round(value)) : value.toPrecision(Math.abs(value) < 1 ? 2 : 3);
 const misses = ({ value, atMost }) => atMost !== undefined && !(value <= atMost);
 /** A miss that the scatter between rounds could explain. */
 const isClose = ({ least, atMost }) => least <= atMost;
@@ -16,7 +17,9 @@ function cellOf(figure) {
     if (!figure) return "";
     const { value, ours, theirs, unit } = figure;
     const text =
-        theirs === undefined ? `${number(value)} ${unit}` : `${value.toFixed(2)} (${number(ours)}/${number(theirs)}${unit === "ms" ? "" : ` ${unit}`})`;
+        theirs === undefined
+            ? `${number(value)} ${unit}`
+            : `${value.toFixed(2)} (${number(ours)}/${number(theirs)}${unit === "ms" ? "" : ` ${unit}`})`;
     return misses(figure) ? `${text} ${isClose(figure) ? "≈" : "✗"}` : text;
 }
 
@@ -24,18 +27,31 @@ function targetOf(figures) {
     const [{ atMost }] = figures;
     if (atMost === undefined) return "";
     const missed = figures.filter(misses);
-    const verdict = !missed.length ? "met" : missed.every(isClose) ? "within noise" : `missed in ${missed.length} of ${figures.length}`;
+    const verdict = !missed.length
+        ? "met"
+        : missed.every(isClose)
+          ? "within noise"
+          : `missed in ${missed.length} of ${figures.length}`;
     return `≤ ${Number(atMost.toFixed(2))}: ${verdict}`;
 }
 
 /** Each table is a title and its rows, the first of them the heading. */
 export function tablesOf(figures) {
-    const columns = groupBy(figures, ({ backend }) => backend).flatMap(([backend]) => SIZES.map((_, size) => ({ backend, size })));
-    const heading = ["Case", "Compared with", ...columns.map(({ backend, size }) => `${backend}, ${SIZES[size]}`), "Target"];
+    const columns = groupBy(figures, ({ backend }) => backend).flatMap(([backend]) =>
+        SIZES.map((_, size) => ({ backend, size })),
+    );
+    const heading = [
+        "Case",
+        "Compared with",
+        ...columns.map(({ backend, size }) => `${backend}, ${SIZES[size]}`),
+        "Target",
+    ];
     return groupBy(figures, ({ section }) => section).map(([title, inSection]) => {
         const rows = groupBy(inSection, ({ name }) => name).flatMap(([name, inCase]) =>
             groupBy(inCase, (figure) => figure.title).map(([compared, row], i) => {
-                const cells = columns.map(({ backend, size }) => cellOf(row.find((figure) => figure.backend === backend && figure.size === size)));
+                const cells = columns.map(({ backend, size }) =>
+                    cellOf(row.find((figure) => figure.backend === backend && figure.size === size)),
+                );
                 return [i ? "" : name, compared, ...cells, targetOf(row)];
             }),
         );
@@ -46,6 +62,8 @@ export function tablesOf(figures) {
 export function markdownOf(figures) {
     const line = (cells) => `| ${cells.join(" | ")} |`;
     return tablesOf(figures)
-        .map(({ title, rows: [heading, ...rows] }) => [`### ${title}\n`, ...[heading, heading.map(() => "---"), ...rows].map(line)].join("\n"))
+        .map(({ title, rows: [heading, ...rows] }) =>
+            [`### ${title}\n`, ...[heading, heading.map(() => "---"), ...rows].map(line)].join("\n"),
+        )
         .join("\n\n");
 }

@@ -10,7 +10,10 @@ const CHART = new URL("../docs/images/performance.svg", import.meta.url);
 const MARKED = /(<!-- figures -->\n)[^]*(<!-- end of figures -->)/;
 
 export async function writeDocs({ figures, renderers }, browserVersion, runs) {
-    const machine = [`The median of ${runs} runs, in Chromium ${browserVersion} on ${availableParallelism()} cores of ${cpus()[0].model.trim()}`, ...renderers];
+    const machine = [
+        `The median of ${runs} runs, in Chromium ${browserVersion} on ${availableParallelism()} cores of ${cpus()[0].model.trim()}`,
+        ...renderers,
+    ];
     const written = `\n${machine.map((line) => `- ${line}`).join("\n")}\n\n${markdownOf(figures)}\n\n`;
     const page = await readFile(PAGE, "utf8");
     if (!MARKED.test(page)) throw new Error("docs/performance.md has lost the markers around its figures.");

@@ -9,11 +9,14 @@ const USUAL_PLACES = [
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/opt/google/chrome/chrome",
     "/snap/bin/chromium",
-    ...["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].map((folder) => join(process.env[folder] ?? "", "Google/Chrome/Application/chrome.exe")),
+    ...["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].map((folder) =>
+        join(process.env[folder] ?? "", "Google/Chrome/Application/chrome.exe"),
+    ),
 ];
 
 const isRoot = process.getuid?.() === 0;
-const onPath = (names) => (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+const onPath = (names) =>
+    (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
 const installed = () => [...onPath(NAMES), ...USUAL_PLACES].find(existsSync);
 
 const hasApt = () => onPath(["apt-get"]).some(existsSync);

@@ -7,11 +7,15 @@ import { hostedReadme } from "./generate/hostedReadme.mjs";
 import { reference } from "./generate/reference.mjs";
 import { blockClasses, ROOT } from "./generate/source.mjs";
 
-const { check, folder } = parseArgs({ options: { check: { type: "boolean" }, folder: { type: "string", default: ROOT } } }).values;
+const { check, folder } = parseArgs({
+    options: { check: { type: "boolean" }, folder: { type: "string", default: ROOT } },
+}).values;
 
 const blocks = blockClasses().map((type) => ({ declaration: type.declaration, ...hostedFormsOf(type) }));
 const files = new Map([
-    ...blocks.flatMap(({ forms }) => forms.map(({ file, json }) => [`blocks/${file}`, `${JSON.stringify(json, null, 4)}\n`])),
+    ...blocks.flatMap(({ forms }) =>
+        forms.map(({ file, json }) => [`blocks/${file}`, `${JSON.stringify(json, null, 4)}\n`]),
+    ),
     ["blocks/README.md", hostedReadme(blocks)],
     ["docs/blocks.md", reference(blocks)],
 ]);

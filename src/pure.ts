@@ -3,7 +3,7 @@ export { TangentFrameEncoding } from "./blocks/anisotropy/frameEncodings.js";
 export { HeightBlendMode } from "./blocks/height/blendModes.js";
 export { LayerProjection, MapChannel, PaintChannel } from "./blocks/height/heightLayerBlock.js";
 export { type CurvePoint, type CurvePreset, RemapCurve } from "./blocks/height/remapCurve.js";
-export { NormalCombineMethod } from "./blocks/normals/combineMethods.js";
+export { NormalCombineMethod } from "./blocks/normals/normalCombineBlock.js";
 export type { NormalMapFormat } from "./blocks/normals/normalMaps.js";
 export { MapContent } from "./blocks/normals/sampleMapBlock.js";
 export { RebuildNormalStage } from "./blocks/vertex/rebuildNormalBlock.js";
@@ -19,8 +19,18 @@ export {
     createTangentFrameTarget,
     type FrameOptions,
 } from "./materials/deferred.js";
-export { createDetailNormalMaterial, detailNormal, type DetailNormalMaterialOptions, type DetailNormalOptions } from "./materials/detailNormal.js";
-export { createDisplacementMaterial, displacement, DisplacementMode, type DisplacementOptions } from "./materials/displacement.js";
+export {
+    createDetailNormalMaterial,
+    detailNormal,
+    type DetailNormalMaterialOptions,
+    type DetailNormalOptions,
+} from "./materials/detailNormal.js";
+export {
+    createDisplacementMaterial,
+    displacement,
+    DisplacementMode,
+    type DisplacementOptions,
+} from "./materials/displacement.js";
 export { computed, formula, type FormulaInputs } from "./materials/formula.js";
 export { createHeightBlendMaterial, heightBlend, type HeightBlendOptions } from "./materials/heightBlend.js";
 export type { LayerOptions } from "./materials/layerOptions.js";
@@ -37,5 +47,5 @@ export { createSurfaceMaterial } from "./materials/surfaceMaterial.js";
 export { type ConversionOptions, toNodeMaterial } from "./materials/toNodeMaterial.js";
 export { type Source, surfaceMaps, type SurfaceMaps } from "./materials/values.js";
 export { wobble, type WobbleOptions } from "./materials/wobble.js";
-export { blockClasses, registerBlocks } from "./register.js";
-export { setDisplacedPickingList } from "./scene/meshTracker.js";
+export { blockClasses, registerBlock, registerBlocks } from "./register.js";
+export { setDisplacedPickingList } from "./scene/displacedMeshTracker.js";

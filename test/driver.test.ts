@@ -12,7 +12,11 @@ async function errorOfRamp(textureIn, top, maxAnisotropy) {
     const engine = await CREATE_ENGINE.WebGL2();
     engine.getCaps().maxAnisotropy = maxAnisotropy;
     const scene = newScene(engine);
-    screenQuad(scene).material = showing(scene, block("Texture", [attribute("uv")], { texture: textureIn(scene) }).r, screenClip());
+    screenQuad(scene).material = showing(
+        scene,
+        block("Texture", [attribute("uv")], { texture: textureIn(scene) }).r,
+        screenClip(),
+    );
     const reds = (await render(scene, 64, 1)).pixels.map(([red]) => red);
     engine.dispose();
     return worst(reds.slice(16, 48).map((red, i) => Math.abs(red / top - (i + 0.5) / 32)));

@@ -1,5 +1,10 @@
 import { Texture } from "@babylonjs/core";
-import { AnisotropicGGXBlock, PackTangentFrameBlock, TangentFrameEncoding, UnpackTangentFrameBlock } from "../../src/index.js";
+import {
+    AnisotropicGGXBlock,
+    PackTangentFrameBlock,
+    TangentFrameEncoding,
+    UnpackTangentFrameBlock,
+} from "../../src/index.js";
 import { add, attribute, fn, mul, op, showing, split, sub, value, vec3, wire } from "../../test/harness/graphs.js";
 import { babylon } from "../drawing/babylon.js";
 import { grid } from "../drawing/grid.js";
@@ -14,12 +19,17 @@ const section = "Anisotropy";
 /** A flat square whose normals and tangents turn as a ball's do. */
 const ball = () =>
     grid(8, {
-        normals: (u, v) => [Math.sin(6 * u - 3) * Math.cos(2.6 * v - 1.3), Math.cos(6 * u - 3) * Math.cos(2.6 * v - 1.3), Math.sin(2.6 * v - 1.3)],
+        normals: (u, v) => [
+            Math.sin(6 * u - 3) * Math.cos(2.6 * v - 1.3),
+            Math.cos(6 * u - 3) * Math.cos(2.6 * v - 1.3),
+            Math.sin(2.6 * v - 1.3),
+        ],
         tangents: (u) => [Math.cos(6 * u - 3), -Math.sin(6 * u - 3), 0, 1],
     });
 
 const FRAME = { varyings: { vNormal: "vec3", vTangent: "vec4" }, vertex: "vNormal = normal; vTangent = tangent;" };
-const ORTHONORMAL = "vec3 n = normalize(vNormal); vec3 t = normalize(vTangent.xyz - n * dot(n, vTangent.xyz)); vec3 b = cross(n, t);";
+const ORTHONORMAL =
+    "vec3 n = normalize(vNormal); vec3 t = normalize(vTangent.xyz - n * dot(n, vTangent.xyz)); vec3 b = cross(n, t);";
 const [LIGHT, VIEW, ROUGHNESS] = [
     [0.3, 1, 0.2],
     [-0.1, 1, 0.3],
@@ -30,25 +40,41 @@ function stockLobe() {
     const [normal, tangent] = [unit(attribute("normal")), split(attribute("tangent")).xyzOut];
     const along = unit(sub(tangent, scale(normal, dot(normal, tangent))));
     const axes = [along, op("Cross", [normal, along]), normal];
-    const [l, v] = [LIGHT, VIEW].map((direction) => unit(value(direction))).map((direction) => vec3(...axes.map((axis) => dot(axis, direction))));
+    const [l, v] = [LIGHT, VIEW]
+        .map((direction) => unit(value(direction)))
+        .map((direction) => vec3(...axes.map((axis) => dot(axis, direction))));
     const [h, roughness] = [unit(add(l, v)), value(ROUGHNESS)];
     const { x, y } = split(mul(roughness, roughness));
     const alphas = vec3(x, y, constant(1));
     const stretched = op("Divide", [h, alphas]);
     const squared = dot(stretched, stretched);
-    const masking = (from, other) => mul(op("Max", [split(other).z, constant(0)]), op("Length", [mul(op("Max", [from, constant([-1, -1, 0])]), alphas)]));
-    const divisor = mul(constant(2 * Math.PI), x, y, squared, squared, op("Max", [add(masking(l, v), masking(v, l)), constant(1e-6)]));
+    const masking = (from, other) =>
+        mul(
+            op("Max", [split(other).z, constant(0)]),
+            op("Length", [mul(op("Max", [from, constant([-1, -1, 0])]), alphas)]),
+        );
+    const divisor = mul(
+        constant(2 * Math.PI),
+        x,
+        y,
+        squared,
+        squared,
+        op("Max", [add(masking(l, v), masking(v, l)), constant(1e-6)]),
+    );
     const fresnel = add(constant(0.04), scale(op("Pow", [fn("Abs", sub(constant(1), dot(v, h))), constant(5)]), 0.96));
     return op("Divide", [mul(fresnel, op("Step", [split(h).z, constant(0)])), divisor]);
 }
 
 const grey = (scene, level) => showing(scene, opaque(vec3(level, level, level)));
 
-const lobe = frameCase({ section, name: "`AnisotropicGGXBlock`", comparisons: [againstHand(), againstStock()] }, pixels(ball), () => ({
-    hand: handWritten({
-        ...FRAME,
-        uniforms: { given: [...LIGHT, ROUGHNESS[0], ...VIEW, ROUGHNESS[1]] },
-        fragment: `${ORTHONORMAL}
+const lobe = frameCase(
+    { section, name: "`AnisotropicGGXBlock`", comparisons: [againstHand(), againstStock()] },
+    pixels(ball),
+    () => ({
+        hand: handWritten({
+            ...FRAME,
+            uniforms: { given: [...LIGHT, ROUGHNESS[0], ...VIEW, ROUGHNESS[1]] },
+            fragment: `${ORTHONORMAL}
             vec4 light = given[0]; vec4 eye = given[1];
             vec3 toLight = normalize(light.xyz); vec3 toEye = normalize(eye.xyz);
             vec3 l = vec3(dot(t, toLight), dot(b, toLight), dot(n, toLight)); vec3 v = vec3(dot(t, toEye), dot(b, toEye), dot(n, toEye));
@@ -59,14 +85,26 @@ const lobe = frameCase({ section, name: "`AnisotropicGGXBlock`", comparisons: [a
             float grazing = 1.0 - dot(v, h); float twice = grazing * grazing;
             float lobe = step(0.0, h.z) * (0.04 + 0.96 * twice * twice * grazing) / (6.2831853 * alphas.x * alphas.y * squared * squared * masking);
             vec4 result = vec4(vec3(lobe), 1.0);`,
+        }),
+        ours: babylon((scene) => {
+            const [lightDirection, viewDirection, roughnessX, roughnessY] = [LIGHT, VIEW, ...ROUGHNESS].map((given) =>
+                value(given),
+            );
+            const frame = { normal: attribute("normal"), tangent: attribute("tangent") };
+            return grey(
+                scene,
+                wire(new AnisotropicGGXBlock("lobe"), {
+                    ...frame,
+                    lightDirection,
+                    viewDirection,
+                    roughnessX,
+                    roughnessY,
+                }).specular,
+            );
+        }),
+        stock: babylon((scene) => grey(scene, stockLobe())),
     }),
-    ours: babylon((scene) => {
-        const [lightDirection, viewDirection, roughnessX, roughnessY] = [LIGHT, VIEW, ...ROUGHNESS].map((given) => value(given));
-        const frame = { normal: attribute("normal"), tangent: attribute("tangent") };
-        return grey(scene, wire(new AnisotropicGGXBlock("lobe"), { ...frame, lightDirection, viewDirection, roughnessX, roughnessY }).specular);
-    }),
-    stock: babylon((scene) => grey(scene, stockLobe())),
-}));
+);
 
 const OCTAHEDRON = `
     vec2 folded(vec2 p) { return (1023.0 - abs(p.yx)) * vec2(select(1.0, -1.0, p.x < 0.0), select(1.0, -1.0, p.y < 0.0)); }
@@ -112,10 +150,17 @@ const packing = Object.entries(ENCODINGS).flatMap(([name, { functions, pack, unp
     const encoding = TangentFrameEncoding[name];
     return [
         frameCase({ section, name: `Pack, ${name}`, comparisons: [againstHand()] }, pixels(ball), () => ({
-            hand: handWritten({ ...FRAME, functions, fragment: `${ORTHONORMAL} ${pack} vec4 result = texel / ${MAXIMA};` }),
+            hand: handWritten({
+                ...FRAME,
+                functions,
+                fragment: `${ORTHONORMAL} ${pack} vec4 result = texel / ${MAXIMA};`,
+            }),
             ours: babylon((scene) => {
                 const frame = { normal: attribute("normal"), tangent: attribute("tangent") };
-                return showing(scene, wire(Object.assign(new PackTangentFrameBlock("pack"), { encoding }), frame).output);
+                return showing(
+                    scene,
+                    wire(Object.assign(new PackTangentFrameBlock("pack"), { encoding }), frame).output,
+                );
             }),
         })),
         frameCase({ section, name: `Unpack, ${name}`, comparisons: [againstHand()] }, pixels(), (shared) => {
@@ -130,7 +175,10 @@ const packing = Object.entries(ENCODINGS).flatMap(([name, { functions, pack, unp
                     fragment: `vec4 texel = floor(texture(frames, vUV) * ${MAXIMA} + 0.5); ${unpack} vec4 result = vec4((n + t) * 0.25 + 0.5, 1.0);`,
                 }),
                 ours: babylon((scene) => {
-                    const { normal, tangent } = wire(Object.assign(new UnpackTangentFrameBlock("unpack"), { encoding }), { input: sample(frames).rgba });
+                    const { normal, tangent } = wire(
+                        Object.assign(new UnpackTangentFrameBlock("unpack"), { encoding }),
+                        { input: sample(frames).rgba },
+                    );
                     return showing(scene, opaque(add(scale(add(normal, split(tangent).xyzOut), 0.25), constant(0.5))));
                 }),
             };

@@ -12,7 +12,13 @@ import { againstHand, againstStock } from "../measure.js";
 const section = "Height blend";
 const packed = (comparison) => ({ ...comparison, ours: "packed", title: `packed, against ${comparison.title}` });
 
-function unlit(sets: number, name: string, paint: layers.Paint, hasOwnCurves: boolean, [speedUp, packedSpeedUp]: number[]) {
+function unlit(
+    sets: number,
+    name: string,
+    paint: layers.Paint,
+    hasOwnCurves: boolean,
+    [speedUp, packedSpeedUp]: number[],
+) {
     const comparisons = [
         againstStock(1 / speedUp),
         packed(againstStock(1 / packedSpeedUp)),
@@ -41,7 +47,12 @@ const LIT_COMPARISONS = [
     againstStock(),
     packed(againstStock()),
     { title: "`MixMaterial` (4 colour maps, no PBR)", ours: "ours", against: "mix", looksDifferent: true },
-    { title: "`TerrainMaterial` (3 colour and normal maps, no PBR)", ours: "ours", against: "terrain", looksDifferent: true },
+    {
+        title: "`TerrainMaterial` (3 colour and normal maps, no PBR)",
+        ours: "ours",
+        against: "terrain",
+        looksDifferent: true,
+    },
 ];
 
 const lit = frameCase(
@@ -51,13 +62,21 @@ const lit = frameCase(
         const maps = layers.layerMaps(shared, 4);
         const splat = maps.splat(layers.aThirdPartial);
         const numbered = (name: string, property: string, count: number) =>
-            Object.fromEntries(maps.sets.slice(0, count).map(({ separate }, i) => [`${name}${i + 1}`, separate[property]]));
+            Object.fromEntries(
+                maps.sets.slice(0, count).map(({ separate }, i) => [`${name}${i + 1}`, separate[property]]),
+            );
         const inSun = (material: (scene: Scene) => Material) => babylon((scene) => (sun(scene), material(scene)));
         return {
             ours: inSun((scene) => createHeightBlendMaterial("ours", scene, layers.blendOptions(maps, "separate"))),
             stock: inSun(layers.stockLitLayers(maps)),
             packed: inSun((scene) => createHeightBlendMaterial("ours", scene, layers.blendOptions(maps, "packed"))),
-            mix: inSun((scene) => Object.assign(new MixMaterial("mix", scene), { mixTexture1: splat }, numbered("diffuseTexture", "albedo", 4))),
+            mix: inSun((scene) =>
+                Object.assign(
+                    new MixMaterial("mix", scene),
+                    { mixTexture1: splat },
+                    numbered("diffuseTexture", "albedo", 4),
+                ),
+            ),
             terrain: inSun((scene) =>
                 Object.assign(
                     new TerrainMaterial("terrain", scene),

@@ -1,6 +1,7 @@
 import { anisotropy } from "./anisotropy.js";
 import { displacement } from "./displacement.js";
 import { heightBlend } from "./heightBlend.js";
+import { hosts } from "./hosts.js";
 import { lifetimes } from "./lifetimes.js";
 import { normalMaps } from "./normalMaps.js";
 import { perFrame } from "./perFrame.js";
@@ -16,6 +17,7 @@ export const CASES = [
     ...anisotropy,
     ...wholeMaterials,
     ...perFrame,
+    ...hosts,
     ...lifetimes,
     ...startUp,
 ];

@@ -7,7 +7,7 @@ import { grid } from "../drawing/grid.js";
 import { type Case, timed } from "../measure.js";
 import { byUv } from "./startUp.js";
 import { withRebuiltNormal } from "../effects/moved.js";
-import { heapSize } from "./perFrame.js";
+import { allocatedBy } from "./perFrame.js";
 
 const section = "CPU, each frame";
 const ocean = (scene: B.Scene) => createSurfaceMaterial("sea", scene, oceanWaves(new WaveSet({ count: 4 })));
@@ -15,7 +15,9 @@ const pbr = (scene: B.Scene) => Object.assign(new B.PBRMaterial("stock", scene),
 
 /** The variants, each with a mesh too small to cover a pixel. */
 async function drawingsOf(engine: B.AbstractEngine, materials: Record<string, (scene: B.Scene) => B.Material>) {
-    const drawings = Object.entries(materials).map(([name, material]) => [name, new BabylonDrawing(engine, material), material] as const);
+    const drawings = Object.entries(materials).map(
+        ([name, material]) => [name, new BabylonDrawing(engine, material), material] as const,
+    );
     for (const [, drawing] of drawings) {
         sun(drawing.scene);
         drawing.mesh.scaling.setAll(1e-3);
@@ -32,10 +34,21 @@ const hidden: Case = {
         const drawings = await drawingsOf(engine, { ours: ocean, stock: pbr });
         for (const count of [50, 500]) {
             for (const [, { scene, mesh }, material] of drawings) {
-                while (scene.meshes.length <= count) Object.assign(mesh.clone("hidden"), { material: material(scene) }).setEnabled(false);
-                await settle(scene, () => mesh.isReady(true) && scene.materials.every((one) => !(one as B.NodeMaterial).buildIsInProgress));
+                while (scene.meshes.length <= count)
+                    Object.assign(mesh.clone("hidden"), { material: material(scene) }).setEnabled(false);
+                await settle(
+                    scene,
+                    () =>
+                        mesh.isReady(true) &&
+                        scene.materials.every((one) => !(one as B.NodeMaterial).buildIsInProgress),
+                );
             }
-            yield Object.fromEntries(drawings.map(([name, drawing]) => [name, () => timed(() => drawing.draw()).finally(() => drawing.finish())]));
+            yield Object.fromEntries(
+                drawings.map(([name, drawing]) => [
+                    name,
+                    () => timed(() => drawing.draw()).finally(() => drawing.finish()),
+                ]),
+            );
         }
     },
 };
@@ -50,7 +63,9 @@ const changing: Case = {
             const geometry = grid(cells);
             for (const [, { scene, mesh }] of drawings) await settle(geometry.applyToMesh(mesh, true) && scene);
             const update = (drawing: BabylonDrawing) => () =>
-                timed(() => [drawing.mesh.updateVerticesData("position", geometry.positions), drawing.draw()]).finally(() => drawing.finish());
+                timed(() => [drawing.mesh.updateVerticesData("position", geometry.positions), drawing.draw()]).finally(
+                    () => drawing.finish(),
+                );
             yield Object.fromEntries(drawings.map(([name, drawing]) => [name, update(drawing)]));
         }
     },
@@ -79,13 +94,7 @@ const moving: Case = {
             }
             const allocated = (drawing: BabylonDrawing) => async () => {
                 for (const mesh of drawing.scene.meshes) mesh.position.x = 1e-3 - mesh.position.x;
-                // A collection in mid-frame would hide what the frame made.
-                (globalThis as { gc?: () => void }).gc?.();
-                const start = heapSize();
-                drawing.draw();
-                const bytes = heapSize() - start;
-                await drawing.finish();
-                return bytes / 1000;
+                return allocatedBy(drawing)();
             };
             yield Object.fromEntries(drawings.map(([name, drawing]) => [name, allocated(drawing)]));
         }

@@ -1,5 +1,19 @@
 import { ApplyNormalMapBlock, NormalCombineBlock, NormalCombineMethod } from "../../src/index.js";
-import { add, attribute, block, mul, op, showing, split, sub, system, transform, value, vec3, wire } from "../../test/harness/graphs.js";
+import {
+    add,
+    attribute,
+    block,
+    mul,
+    op,
+    showing,
+    split,
+    sub,
+    system,
+    transform,
+    value,
+    vec3,
+    wire,
+} from "../../test/harness/graphs.js";
 import { babylon } from "../drawing/babylon.js";
 import { grid } from "../drawing/grid.js";
 import { handWritten } from "../drawing/handWritten.js";
@@ -17,7 +31,10 @@ const negated = (x) => op("Negate", [x]);
 /** Each method on the unpacked base and detail: by hand, then in stock blocks. */
 const METHODS: Record<keyof typeof NormalCombineMethod, [string, (a, b) => unknown]> = {
     UDN: ["vec3(a.xy + b.xy, a.z)", (a, b) => add(a, mul(b, fixed(1, 1, 0)))],
-    Whiteout: ["vec3(a.xy + b.xy, 2.0 * under.z * over.z - 1.0)", (a, b) => withZ(add(a, b), unpack(mul(pack(split(a).z), pack(split(b).z))))],
+    Whiteout: [
+        "vec3(a.xy + b.xy, 2.0 * under.z * over.z - 1.0)",
+        (a, b) => withZ(add(a, b), unpack(mul(pack(split(a).z), pack(split(b).z)))),
+    ],
     RNM: [
         "vec3(a.xy, a.z + 1.0) * dot(vec3(a.xy, a.z + 1.0), vec3(-b.xy, b.z)) - vec3(-b.xy, b.z) * (a.z + 1.0)",
         (a, b) => {
@@ -33,7 +50,10 @@ const METHODS: Record<keyof typeof NormalCombineMethod, [string, (a, b) => unkno
         },
     ],
     WhiteoutUnpacked: ["vec3(a.xy + b.xy, a.z * b.z)", (a, b) => withZ(add(a, b), mul(split(a).z, split(b).z))],
-    PartialDerivative: ["vec3(a.xy * b.z + b.xy * a.z, a.z * b.z)", (a, b) => add(scale(a, split(b).z), scale(mul(b, fixed(1, 1, 0)), split(a).z))],
+    PartialDerivative: [
+        "vec3(a.xy * b.z + b.xy * a.z, a.z * b.z)",
+        (a, b) => add(scale(a, split(b).z), scale(mul(b, fixed(1, 1, 0)), split(a).z)),
+    ],
     Linear: ["a + b", add],
 };
 
@@ -54,7 +74,8 @@ function combine(method: keyof typeof METHODS, strength?: number) {
                 const uv = attribute("uv");
                 return showing(scene, opaque(graph(sample(textures.base, uv).rgb, sample(textures.detail, uv).rgb)));
             });
-        const strengthened = (b) => (strength ? scale(unit(mul(b, vec3(...Array(2).fill(value(strength)), constant(1)))), op("Length", [b])) : b);
+        const strengthened = (b) =>
+            strength ? scale(unit(mul(b, vec3(...Array(2).fill(value(strength)), constant(1)))), op("Length", [b])) : b;
         return {
             hand: handWritten({
                 textures,
@@ -70,7 +91,9 @@ function combine(method: keyof typeof METHODS, strength?: number) {
                 const made = Object.assign(new NormalCombineBlock("combine"), { method: NormalCombineMethod[method] });
                 return wire(made, { base, detail, strength: strength && value(strength) }).output;
             }),
-            stock: combining((base, detail) => pack(unit(inBlocks(unpack(asVector(base)), strengthened(unpack(asVector(detail))))))),
+            stock: combining((base, detail) =>
+                pack(unit(inBlocks(unpack(asVector(base)), strengthened(unpack(asVector(detail)))))),
+            ),
         };
     });
 }
@@ -83,34 +106,58 @@ const FRAME_FROM_UVS = `vec3 acrossX = cross(dFdy(vPosition), n); vec3 acrossY =
 function apply(hasTangents: boolean) {
     const name = `\`ApplyNormalMapBlock\`, ${hasTangents ? "with" : "no"} tangents`;
     const geometry = () => Object.assign(grid(1), hasTangents ? {} : { tangents: null });
-    return frameCase({ section, name, comparisons: [againstHand(), { ...againstStock(), title: "`PerturbNormalBlock`" }] }, pixels(geometry), (shared) => {
-        const bumps = map(shared, normalAt(1));
-        const applying = (graph) =>
-            babylon((scene) => {
-                const [world, uv] = [system("World"), attribute("uv")];
-                const surface = { worldPosition: transform(attribute("position"), world), worldNormal: worldDirection(attribute("normal"), world).output, uv };
-                return showing(scene, opaque(pack(graph(surface, sample(bumps, uv).rgb, world))));
-            });
-        return {
-            hand: handWritten({
-                textures: { bumps },
-                varyings: { vUV: "vec2", vNormal: "vec3", ...(hasTangents ? { vTangent: "vec4" } : { vPosition: "vec3" }) },
-                vertex: `vUV = uv; vNormal = (world * vec4(normal, 0.0)).xyz;
+    return frameCase(
+        { section, name, comparisons: [againstHand(), { ...againstStock(), title: "`PerturbNormalBlock`" }] },
+        pixels(geometry),
+        (shared) => {
+            const bumps = map(shared, normalAt(1));
+            const applying = (graph) =>
+                babylon((scene) => {
+                    const [world, uv] = [system("World"), attribute("uv")];
+                    const surface = {
+                        worldPosition: transform(attribute("position"), world),
+                        worldNormal: worldDirection(attribute("normal"), world).output,
+                        uv,
+                    };
+                    return showing(scene, opaque(pack(graph(surface, sample(bumps, uv).rgb, world))));
+                });
+            return {
+                hand: handWritten({
+                    textures: { bumps },
+                    varyings: {
+                        vUV: "vec2",
+                        vNormal: "vec3",
+                        ...(hasTangents ? { vTangent: "vec4" } : { vPosition: "vec3" }),
+                    },
+                    vertex: `vUV = uv; vNormal = (world * vec4(normal, 0.0)).xyz;
                     ${hasTangents ? "vTangent = vec4((world * vec4(tangent.xyz, 0.0)).xyz, tangent.w);" : "vPosition = (world * vec4(moved, 1.0)).xyz;"}`,
-                fragment: `vec3 n = normalize(vNormal);
+                    fragment: `vec3 n = normalize(vNormal);
                     ${hasTangents ? "vec3 t = normalize(vTangent.xyz); vec3 b = cross(n, t) * vTangent.w;" : FRAME_FROM_UVS}
                     vec3 bump = texture(bumps, vUV).rgb * 2.0 - 1.0;
                     vec4 result = vec4(normalize(t * bump.x + b * bump.y + n * bump.z) * 0.5 + 0.5, 1.0);`,
-            }),
-            ours: applying((surface, normalMap) => wire(new ApplyNormalMapBlock("apply"), { ...surface, normalMap }).output),
-            stock: applying((surface, normalMapColor, world) => {
-                const [normal, tangent] = [attribute("normal"), attribute("tangent")];
-                const frame = hasTangents ? { worldTangent: tangent, TBN: block("TBN", { normal, tangent, world }).TBN } : {};
-                const inverts = { invertX: !hasTangents, invertY: !hasTangents };
-                return asVector(block("PerturbNormal", { ...surface, ...frame, normalMapColor, strength: constant(1) }, inverts).output);
-            }),
-        };
-    });
+                }),
+                ours: applying(
+                    (surface, normalMap) => wire(new ApplyNormalMapBlock("apply"), { ...surface, normalMap }).output,
+                ),
+                stock: applying((surface, normalMapColor, world) => {
+                    const [normal, tangent] = [attribute("normal"), attribute("tangent")];
+                    const frame = hasTangents
+                        ? { worldTangent: tangent, TBN: block("TBN", { normal, tangent, world }).TBN }
+                        : {};
+                    const inverts = { invertX: !hasTangents, invertY: !hasTangents };
+                    return asVector(
+                        block("PerturbNormal", { ...surface, ...frame, normalMapColor, strength: constant(1) }, inverts)
+                            .output,
+                    );
+                }),
+            };
+        },
+    );
 }
 
-export const normalMaps = [...Object.keys(METHODS).map((method) => combine(method as never)), combine("RNM", STRENGTH), apply(true), apply(false)];
+export const normalMaps = [
+    ...Object.keys(METHODS).map((method) => combine(method as never)),
+    combine("RNM", STRENGTH),
+    apply(true),
+    apply(false),
+];

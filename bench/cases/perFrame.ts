@@ -33,7 +33,7 @@ const PAIRS = [
 ];
 
 /** Meshes too small to cover a pixel, so that the GPU has nothing to do. */
-async function crowdOf(engine: B.AbstractEngine, material: (scene: B.Scene) => B.Material) {
+export async function crowdOf(engine: B.AbstractEngine, material: (scene: B.Scene) => B.Material) {
     const drawing = new BabylonDrawing(engine, material);
     sun(drawing.scene);
     drawing.mesh.scaling.setAll(1e-3);
@@ -41,12 +41,24 @@ async function crowdOf(engine: B.AbstractEngine, material: (scene: B.Scene) => B
     return drawing;
 }
 
-async function grow({ scene, mesh }: BabylonDrawing, count: number) {
+export async function grow({ scene, mesh }: BabylonDrawing, count: number) {
     while (scene.meshes.length < count) mesh.clone("copy");
     await settle(scene);
 }
 
-export const heapSize = (): number => (performance as unknown as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? NaN;
+export const heapSize = (): number =>
+    (performance as unknown as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? NaN;
+
+/** The kilobytes that one frame leaves for the collector. */
+export const allocatedBy = (drawing: BabylonDrawing) => async () => {
+    // A collection in mid-frame would hide what the frame made.
+    (globalThis as { gc?: () => void }).gc?.();
+    const start = heapSize();
+    drawing.draw();
+    const bytes = heapSize() - start;
+    await drawing.finish();
+    return bytes / 1000;
+};
 
 const binding: Case = {
     section,
@@ -56,14 +68,20 @@ const binding: Case = {
         const drawings = await drawingsOf(engine);
         for (const count of [100, 1000]) {
             for (const [, drawing] of drawings) await grow(drawing, count);
-            yield Object.fromEntries(drawings.map(([name, drawing]) => [name, () => timed(() => drawing.draw()).finally(() => drawing.finish())]));
+            yield Object.fromEntries(
+                drawings.map(([name, drawing]) => [
+                    name,
+                    () => timed(() => drawing.draw()).finally(() => drawing.finish()),
+                ]),
+            );
         }
     },
 };
 
 async function drawingsOf(engine: B.AbstractEngine) {
     const drawings: [string, BabylonDrawing][] = [];
-    for (const [name, material] of Object.entries(materialsOf(engine))) drawings.push([name, await crowdOf(engine, material)]);
+    for (const [name, material] of Object.entries(materialsOf(engine)))
+        drawings.push([name, await crowdOf(engine, material)]);
     return drawings;
 }
 
@@ -77,16 +95,9 @@ const garbage: Case = {
         const before = heapSize();
         const drawings = await drawingsOf(engine);
         if (!(Math.abs(heapSize() - before) > 0) || heapSize() === (grid(8), heapSize())) return;
-        const allocated = (drawing: BabylonDrawing) => async () => {
-            const start = heapSize();
-            drawing.draw();
-            const bytes = heapSize() - start;
-            await drawing.finish();
-            return bytes / 1000;
-        };
         for (const count of [10, 100]) {
             for (const [, drawing] of drawings) await grow(drawing, count);
-            yield Object.fromEntries(drawings.map(([name, drawing]) => [name, allocated(drawing)]));
+            yield Object.fromEntries(drawings.map(([name, drawing]) => [name, allocatedBy(drawing)]));
         }
     },
 };
@@ -96,7 +107,8 @@ function nudge(material: B.NodeMaterial) {
     for (const block of material.attachedBlocks) {
         if (block instanceof B.InputBlock && block.isUniform && !block.isConstant && !block.isSystemValue)
             block.value = block.value.scale?.(0.99) ?? 0.99 * block.value;
-        if (block instanceof GerstnerWavesBlock) block.waves.waves = block.waves.waves.map((wave) => ({ ...wave, amplitude: 0.99 * wave.amplitude }));
+        if (block instanceof GerstnerWavesBlock)
+            block.waves.waves = block.waves.waves.map((wave) => ({ ...wave, amplitude: 0.99 * wave.amplitude }));
         if (block instanceof HeightLayerBlock && block.sharpness.isConnected) {
             for (const curve of [block.paintCurve, block.heightCurve])
                 curve.points = curve.points.map((point) => ({ ...point, x: 0.99 * point.x, y: 0.99 * point.y }));
@@ -117,7 +129,8 @@ const recompiles: Case = {
         const observer = engine.onBeforeShaderCompilationObservable.add(() => count++);
         for (const { mesh } of drawings) {
             const material = mesh.material as B.NodeMaterial;
-            for (const observable of [material.onBuildObservable, material.onEffectCreatedObservable]) observable.add(() => count++);
+            for (const observable of [material.onBuildObservable, material.onEffectCreatedObservable])
+                observable.add(() => count++);
         }
         // The count is never reset, so that one recompile in any round shows in the median.
         const changing = (times: number) => async () => {

@@ -9,7 +9,10 @@ import { againstHand } from "../measure.js";
 
 const section = "Moved vertices";
 
-const COMPARISONS = [{ title: "time added, against three copies", ours: "ours", against: "stock", less: "bare", atMost: 0.5 }, againstHand()];
+const COMPARISONS = [
+    { title: "time added, against three copies", ours: "ours", against: "stock", less: "bare", atMost: 0.5 },
+    againstHand(),
+];
 
 const variantsOf = (mover: Mover, shader) => ({
     bare: babylon(withRestNormal(mover)),
@@ -33,5 +36,7 @@ export const rebuiltNormal = [
             three: three(threeWaves(count)),
         })),
     ),
-    frameCase({ section, name: "Normal of 4 octaves of noise", comparisons: COMPARISONS }, vertices, () => variantsOf(stockNoise, handNoise)),
+    frameCase({ section, name: "Normal of 4 octaves of noise", comparisons: COMPARISONS }, vertices, () =>
+        variantsOf(stockNoise, handNoise),
+    ),
 ];

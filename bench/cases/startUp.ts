@@ -29,7 +29,10 @@ function againstCopies(
         async *trials(engine) {
             const scene = topView(engine);
             for (const count of counts) {
-                yield { ours: await work(scene, WAYS.ours(unique(stockWaves(count)))), stock: await work(scene, WAYS.stock(unique(stockWaves(count)))) };
+                yield {
+                    ours: await work(scene, WAYS.ours(unique(stockWaves(count)))),
+                    stock: await work(scene, WAYS.stock(unique(stockWaves(count)))),
+                };
             }
         },
     };
@@ -46,7 +49,9 @@ const unique =
 /** With no timer, whose steps are as long as a small build. */
 async function built(material: B.NodeMaterial) {
     if (material.buildIsInProgress)
-        await new Promise((resolve) => [material.onBuildObservable, material.onBuildErrorObservable].map((end) => end.addOnce(resolve)));
+        await new Promise((resolve) =>
+            [material.onBuildObservable, material.onBuildErrorObservable].map((end) => end.addOnce(resolve)),
+        );
     failOnErrors();
     return material;
 }
@@ -58,7 +63,12 @@ async function timeToMake(make: () => B.NodeMaterial) {
     return time;
 }
 
-const building = againstCopies("Build from code", [6, 60], 0.5, async (scene, make) => () => timeToMake(() => make(scene)));
+const building = againstCopies(
+    "Build from code",
+    [6, 60],
+    0.5,
+    async (scene, make) => () => timeToMake(() => make(scene)),
+);
 
 const loading = againstCopies("Load from JSON", [6, 60], 0.5, async (scene, make) => {
     const original = await built(make(scene));
@@ -107,7 +117,8 @@ const growth: Case = {
     },
 };
 
-export const byUv: Mover = () => (position) => add(position, scale(constant([0, 0.1, 0]), sin(split(attribute("uv")).x)));
+export const byUv: Mover = () => (position) =>
+    add(position, scale(constant([0, 0.1, 0]), sin(split(attribute("uv")).x)));
 
 const fitting = (title: string, moverOn: (scene: B.Scene) => Mover): Case => ({
     section,
@@ -125,7 +136,8 @@ const fitting = (title: string, moverOn: (scene: B.Scene) => Mover): Case => ({
                 geometry.applyToMesh(fresh);
                 const textures = [...engine.getLoadedTexturesCache()];
                 const time = await timed(() => fresh.isReady(true));
-                if (engine.getLoadedTexturesCache().every((texture) => textures.includes(texture))) throw new Error("No slopes were fitted.");
+                if (engine.getLoadedTexturesCache().every((texture) => textures.includes(texture)))
+                    throw new Error("No slopes were fitted.");
                 fresh.dispose();
                 drawing.draw();
                 return time;

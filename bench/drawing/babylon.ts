@@ -19,11 +19,20 @@ export function topView(engine: B.AbstractEngine): B.Scene {
     const scene = new B.Scene(engine);
     const camera = new B.FreeCamera("camera", new B.Vector3(0, 5, 0), scene);
     camera.rotation.x = Math.PI / 2;
-    Object.assign(camera, { mode: B.Camera.ORTHOGRAPHIC_CAMERA, orthoLeft: -1, orthoRight: 1, orthoBottom: -1, orthoTop: 1, minZ: 1, maxZ: 10 });
+    Object.assign(camera, {
+        mode: B.Camera.ORTHOGRAPHIC_CAMERA,
+        orthoLeft: -1,
+        orthoRight: 1,
+        orthoBottom: -1,
+        orthoTop: 1,
+        minZ: 1,
+        maxZ: 10,
+    });
     return scene;
 }
 
-export const sun = (scene: B.Scene) => Object.assign(new B.DirectionalLight("sun", new B.Vector3(0.4, -1, 0.3), scene), { intensity: 2 });
+export const sun = (scene: B.Scene) =>
+    Object.assign(new B.DirectionalLight("sun", new B.Vector3(0.4, -1, 0.3), scene), { intensity: 2 });
 
 export class BabylonDrawing implements Drawing {
     readonly scene: B.Scene;

@@ -14,7 +14,8 @@ export function grid(cells: number, extras: Record<string, (u: number, v: number
     for (const [name, at] of Object.entries(attributes)) {
         const width = at(0, 0).length;
         data[name] = new Float32Array(side * side * width);
-        for (let i = 0; i < side * side; i++) data[name].set(at((i % side) / cells, Math.floor(i / side) / cells), i * width);
+        for (let i = 0; i < side * side; i++)
+            data[name].set(at((i % side) / cells, Math.floor(i / side) / cells), i * width);
     }
     const corners = [0, 1, side, 1, side + 1, side];
     data.indices = new Uint32Array(6 * cells * cells).map((_, i) => {

@@ -27,7 +27,10 @@ const each = <T>(record: Record<string, T>, line: (name: string, value: T) => st
 const mentioned = <T>(record: Record<string, T>, code: string) =>
     Object.fromEntries(Object.entries(record).filter(([name]) => RegExp(`\\b${name}\\b`).test(code)));
 
-function glsl({ uniforms, textures, varyings, functions, vertex, fragment }: Shader, attributes: Record<string, string>) {
+function glsl(
+    { uniforms, textures, varyings, functions, vertex, fragment }: Shader,
+    attributes: Record<string, string>,
+) {
     const head = (body: string) => `precision highp float;
         #define select(no, yes, test) ((test) ? (yes) : (no))
         #define atan2 atan
@@ -44,18 +47,29 @@ function glsl({ uniforms, textures, varyings, functions, vertex, fragment }: Sha
     };
 }
 
-function wgsl({ uniforms, textures, varyings, functions, vertex, fragment }: Shader, attributes: Record<string, string>) {
+function wgsl(
+    { uniforms, textures, varyings, functions, vertex, fragment }: Shader,
+    attributes: Record<string, string>,
+) {
     const typeOf = (type: string) => (type === "float" ? "f32" : `${type}f`);
     const parameters = (list: string) => list.replace(/(\w+) (\w+)/g, (_, type, name) => `${name}: ${typeOf(type)}`);
     const renamed = (code: string) =>
         code
-            .replace(/\b(float|vec\d) (\w+)\((.*?)\) \{/g, (_, type, name, list) => `fn ${name}(${parameters(list)}) -> ${typeOf(type)} {`)
+            .replace(
+                /\b(float|vec\d) (\w+)\((.*?)\) \{/g,
+                (_, type, name, list) => `fn ${name}(${parameters(list)}) -> ${typeOf(type)} {`,
+            )
             .replace(/\b(float|vec\d) (\w+) =/g, (_, type, name) => `var ${name}: ${typeOf(type)} =`)
-            .replace(/\btexture(Lod)?\((\w+),/g, (_, lod, name) => `textureSample${lod ? "Level" : ""}(${name}, ${name}Sampler,`)
+            .replace(
+                /\btexture(Lod)?\((\w+),/g,
+                (_, lod, name) => `textureSample${lod ? "Level" : ""}(${name}, ${name}Sampler,`,
+            )
             .replace(RegExp(`\\b(${[...MATRICES, ...Object.keys(uniforms)].join("|")})\\b`, "g"), "uniforms.$1")
             .replace(/\bdFd([xy])/g, "dpd$1Fine")
             .replaceAll("inversesqrt", "inverseSqrt");
-    const head = (body: string) => `${each(mentioned(uniforms, body), (name, values) => `uniform ${name}: array<vec4f, ${values.length / 4}>;`)}
+    const head = (
+        body: string,
+    ) => `${each(mentioned(uniforms, body), (name, values) => `uniform ${name}: array<vec4f, ${values.length / 4}>;`)}
         ${each(mentioned(textures, body), (name) => `var ${name}Sampler: sampler;\nvar ${name}: texture_2d<f32>;`)}
         ${each(varyings, (name, type) => `varying ${name}: ${typeOf(type)};`)}
         ${renamed(functions)}`;
@@ -81,7 +95,13 @@ function wgsl({ uniforms, textures, varyings, functions, vertex, fragment }: Sha
 
 export const handWritten = (given: Shader) =>
     babylon((scene) => {
-        const shader = { uniforms: {}, textures: {}, functions: "", ...given, vertex: `vec3 moved = position;\n${given.vertex}` };
+        const shader = {
+            uniforms: {},
+            textures: {},
+            functions: "",
+            ...given,
+            vertex: `vec3 moved = position;\n${given.vertex}`,
+        };
         const attributes = mentioned(ATTRIBUTES, shader.vertex);
         const { isWebGPU } = scene.getEngine();
         const material = new B.ShaderMaterial("hand-written", scene, (isWebGPU ? wgsl : glsl)(shader, attributes), {
@@ -96,4 +116,5 @@ export const handWritten = (given: Shader) =>
     });
 
 /** Statements for each index, unrolled. */
-export const unrolled = (count: number, code: (i: number) => string) => Array.from({ length: count }, (_, i) => code(i)).join("\n");
+export const unrolled = (count: number, code: (i: number) => string) =>
+    Array.from({ length: count }, (_, i) => code(i)).join("\n");

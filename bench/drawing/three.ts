@@ -3,11 +3,18 @@ import type { RawTexture } from "@babylonjs/core";
 import * as THREE from "three/webgpu";
 import type { Variant } from "./babylon.js";
 
-const ATTRIBUTES = { position: ["positions", 3], normal: ["normals", 3], tangent: ["tangents", 4], uv: ["uvs", 2], color: ["colors", 4] };
+const ATTRIBUTES = {
+    position: ["positions", 3],
+    normal: ["normals", 3],
+    tangent: ["tangents", 4],
+    uv: ["uvs", 2],
+    color: ["colors", 4],
+};
 const renderers = new Map();
 
 async function rendererFor(isWebGPU: boolean) {
-    if (!renderers.has(isWebGPU)) renderers.set(isWebGPU, await new THREE.WebGPURenderer({ forceWebGL: !isWebGPU }).init());
+    if (!renderers.has(isWebGPU))
+        renderers.set(isWebGPU, await new THREE.WebGPURenderer({ forceWebGL: !isWebGPU }).init());
     const renderer = renderers.get(isWebGPU);
     if (isWebGPU && !renderer.backend.isWebGPUBackend) throw new Error("three.js fell back to WebGL.");
     return renderer;
@@ -31,7 +38,10 @@ export const three =
     (nodes: () => object): Variant =>
     async ({ isWebGPU }) => {
         const renderer = await rendererFor(isWebGPU);
-        const mesh = new THREE.Mesh(undefined, Object.assign(new THREE.NodeMaterial(), nodes(), { side: THREE.DoubleSide }));
+        const mesh = new THREE.Mesh(
+            undefined,
+            Object.assign(new THREE.NodeMaterial(), nodes(), { side: THREE.DoubleSide }),
+        );
         const scene = new THREE.Scene().add(mesh);
         const target = new THREE.RenderTarget();
         // From below, because three.js is right-handed.

@@ -12,9 +12,11 @@ export const heightMap = (scene) => map(scene, (u, v) => [pattern(0, u, v)], { m
 export function displaced(heights, move): Mover {
     return () => {
         const [image, normal, amount] = [imageOf(heights), attribute("normal"), value(SCALE)];
-        return (position, uv = attribute("uv")) => move({ position, normal, scale: amount, height: sample(image, uv, false).r });
+        return (position, uv = attribute("uv")) =>
+            move({ position, normal, scale: amount, height: sample(image, uv, false).r });
     };
 }
 
 export const byBlock = (feeds) => wire(new DisplacementBlock("displace"), feeds).output;
-export const byStock = ({ position, normal, scale: amount, height }) => add(position, scale(normal, mul(sub(height, constant(0.5)), amount)));
+export const byStock = ({ position, normal, scale: amount, height }) =>
+    add(position, scale(normal, mul(sub(height, constant(0.5)), amount)));

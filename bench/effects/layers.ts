@@ -36,14 +36,21 @@ export const aThirdPartial: Paint = (layer, layers, u) => {
 /** Enough paint to show at any height, and never enough to cover. */
 export const allPartial: Paint = (layer, _layers, u) => 0.6 + 0.1 * pattern(layer, u, 0);
 
-const colorsOf = (sets: number, paint: Paint) => (u: number) => [...[0, 1, 2].map((layer) => (layer < sets - 1 ? paint(layer, sets - 1, u) : 0)), 1];
+const colorsOf = (sets: number, paint: Paint) => (u: number) => [
+    ...[0, 1, 2].map((layer) => (layer < sets - 1 ? paint(layer, sets - 1, u) : 0)),
+    1,
+];
 
 export const paintedGrid = (sets: number, paint: Paint) => () => grid(CELLS, { colors: colorsOf(sets, paint) });
 
 export function layerMaps(scene: B.Scene, count: number, hasOwnCurves = true) {
     const heightAt = (u, v) => [0.8 * pattern(7, u, v)];
     const sets = Array.from({ length: count }, (_, i) => {
-        const [albedoAt, bumpAt, roughnessAt] = [colorAt(i), normalAt(i + 4), (u, v) => [0.4 + 0.5 * pattern(i + 9, u, v)]];
+        const [albedoAt, bumpAt, roughnessAt] = [
+            colorAt(i),
+            normalAt(i + 4),
+            (u, v) => [0.4 + 0.5 * pattern(i + 9, u, v)],
+        ];
         return {
             separate: {
                 albedo: map(scene, albedoAt),
@@ -58,27 +65,52 @@ export function layerMaps(scene: B.Scene, count: number, hasOwnCurves = true) {
         };
     });
     const curves = [0, 1, 2].map((layer) =>
-        hasOwnCurves ? [easing(0, 1), easing(1, 0.5 + 0.05 * layer)] : [RemapCurve.Preset("linear"), RemapCurve.Preset("inverted")],
+        hasOwnCurves
+            ? [easing(0, 1), easing(1, 0.5 + 0.05 * layer)]
+            : [RemapCurve.Preset("linear"), RemapCurve.Preset("inverted")],
     );
-    const ramps = map(scene, (u, v) => [curves.flat()[Math.floor(v * BANDS)].evaluate((u * MAP_SIZE - 0.5) / (MAP_SIZE - 1))], { mipmaps: false });
+    const ramps = map(
+        scene,
+        (u, v) => [curves.flat()[Math.floor(v * BANDS)].evaluate((u * MAP_SIZE - 0.5) / (MAP_SIZE - 1))],
+        { mipmaps: false },
+    );
     ramps.wrapU = ramps.wrapV = B.Texture.CLAMP_ADDRESSMODE;
-    return { sets, curves: curves.slice(0, count - 1), hasOwnCurves, ramps, splat: (paint: Paint) => map(scene, colorsOf(count, paint)) };
+    return {
+        sets,
+        curves: curves.slice(0, count - 1),
+        hasOwnCurves,
+        ramps,
+        splat: (paint: Paint) => map(scene, colorsOf(count, paint)),
+    };
 }
 
 type Maps = ReturnType<typeof layerMaps>;
 export type Packing = "separate" | "packed";
 
 export function blendOptions({ sets, curves }: Maps, packing: Packing): HeightBlendOptions {
-    const layers = curves.map(([paintCurve, heightCurve], i) => ({ ...sets[i + 1][packing], paintCurve, heightCurve, sharpness: SHARPNESS }));
+    const layers = curves.map(([paintCurve, heightCurve], i) => ({
+        ...sets[i + 1][packing],
+        paintCurve,
+        heightCurve,
+        sharpness: SHARPNESS,
+    }));
     return { base: sets[0][packing], layers };
 }
 
 /** Unlit, every property still reaches the picture. */
-const shown = ({ albedo, normalMap, roughness }) => block("VectorMerger", { xyzIn: mul(albedo, normalMap), w: roughness }).xyzw;
+const shown = ({ albedo, normalMap, roughness }) =>
+    block("VectorMerger", { xyzIn: mul(albedo, normalMap), w: roughness }).xyzw;
 
 export const ourUnlit = (options: HeightBlendOptions) => (scene: B.Scene) => {
     const surface = new Surface(scene, heightBlend(options));
-    return showing(scene, shown({ albedo: surface.value("albedo"), normalMap: surface.value("normal"), roughness: surface.value("roughness") }));
+    return showing(
+        scene,
+        shown({
+            albedo: surface.value("albedo"),
+            normalMap: surface.value("normal"),
+            roughness: surface.value("roughness"),
+        }),
+    );
 };
 
 function stockBlend({ sets, curves, ramps }: Maps, uv) {
@@ -91,8 +123,14 @@ function stockBlend({ sets, curves, ramps }: Maps, uv) {
         return op("Clamp", [mul(sub(one, op("Divide", [sub(one, paintThrough), heightThrough])), SHARPNESS)]);
     });
     const blended = (property: string, channels: string) =>
-        sets.map(({ separate }) => sample(separate[property], uv)[channels]).reduce((below, above, i) => op("Lerp", [below, above, masks[i - 1]]));
-    return { albedo: blended("albedo", "rgb"), normalMap: blended("normal", "rgb"), roughness: blended("roughness", "r") };
+        sets
+            .map(({ separate }) => sample(separate[property], uv)[channels])
+            .reduce((below, above, i) => op("Lerp", [below, above, masks[i - 1]]));
+    return {
+        albedo: blended("albedo", "rgb"),
+        normalMap: blended("normal", "rgb"),
+        roughness: blended("roughness", "r"),
+    };
 }
 
 export const stockUnlit = (maps: Maps) => (scene: B.Scene) => {
@@ -110,7 +148,9 @@ export function handLayers({ sets, curves, hasOwnCurves }: Maps, packing: Packin
     const layers = curves.length;
     const curved = (i: number, x: string) => (hasOwnCurves ? `cubic(cubics[${i}], ${x})` : i % 2 ? `(1.0 - ${x})` : x);
     const isPacked = packing === "packed";
-    const textures = sets.flatMap((set, i) => Object.entries(set[packing]).map(([name, texture]) => [name.replace(/Height|Roughness/, "") + i, texture]));
+    const textures = sets.flatMap((set, i) =>
+        Object.entries(set[packing]).map(([name, texture]) => [name.replace(/Height|Roughness/, "") + i, texture]),
+    );
     const read = (i: number) => `
         albedo += share${i} * ${isPacked && !i ? "first" : `texture(albedo${i}, vUV)`}.rgb;
         bump += share${i} * ${isPacked ? `texture(normal${i}, vUV)` : `vec4(texture(normal${i}, vUV).rgb, texture(roughness${i}, vUV).r)`};`;
@@ -137,20 +177,29 @@ export function handLayers({ sets, curves, hasOwnCurves }: Maps, packing: Packin
     };
 }
 
-const inQuad = (weight: string, code: string) => `{ float row = ${weight} + abs(dFdx(${weight})); if (row + abs(dFdy(row)) > 0.0) { ${code} } }`;
+const inQuad = (weight: string, code: string) =>
+    `{ float row = ${weight} + abs(dFdx(${weight})); if (row + abs(dFdy(row)) > 0.0) { ${code} } }`;
 
 /** The stock graph, node for node. */
 export const threeLayers =
     ({ sets, curves, ramps }: Maps) =>
     () => {
         const read = (texture: B.RawTexture) => TSL.texture(threeTexture(texture), TSL.uv());
-        const [paint, image, height] = [TSL.attribute("color"), TSL.texture(threeTexture(ramps)), read(sets[0].separate.height).r];
+        const [paint, image, height] = [
+            TSL.attribute("color"),
+            TSL.texture(threeTexture(ramps)),
+            read(sets[0].separate.height).r,
+        ];
         const masks = curves.map((_, i) => {
-            const [paintThrough, heightThrough] = [paint["rgb"[i]], height].map((x, curve) => image.sample(TSL.vec2(x, bandOf(i, curve))).r);
+            const [paintThrough, heightThrough] = [paint["rgb"[i]], height].map(
+                (x, curve) => image.sample(TSL.vec2(x, bandOf(i, curve))).r,
+            );
             return paintThrough.oneMinus().div(heightThrough).oneMinus().mul(TSL.uniform(SHARPNESS)).saturate();
         });
         const blended = (property: string, channels: string) =>
-            sets.map(({ separate }) => read(separate[property])[channels]).reduce((below, above, i) => TSL.mix(below, above, masks[i - 1]));
+            sets
+                .map(({ separate }) => read(separate[property])[channels])
+                .reduce((below, above, i) => TSL.mix(below, above, masks[i - 1]));
         const normalMap = blended("normal", "rgb").sub(0.5).normalize().mul(0.5).add(0.5);
         return { fragmentNode: TSL.vec4(blended("albedo", "rgb").mul(normalMap), blended("roughness", "r")) };
     };

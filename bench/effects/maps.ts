@@ -6,7 +6,8 @@ export const MAP_SIZE = 256;
 
 /** A smooth pattern from 0 to 1 that tiles, and differs for each seed. */
 export const pattern = (seed: number, u: number, v: number) =>
-    0.5 + 0.5 * Math.sin(2 * Math.PI * (2 + (seed % 3)) * u + seed) * Math.cos(2 * Math.PI * (1 + (seed % 4)) * v + 2 * seed);
+    0.5 +
+    0.5 * Math.sin(2 * Math.PI * (2 + (seed % 3)) * u + seed) * Math.cos(2 * Math.PI * (1 + (seed % 4)) * v + 2 * seed);
 
 export const colorAt = (seed: number) => (u: number, v: number) => [0, 1, 2].map((i) => pattern(seed + i, u, v));
 

@@ -16,7 +16,8 @@ export function showNormal(scene: Scene, position, normal) {
     return showing(scene, color, toClip(transform(position, world)));
 }
 
-export const withRestNormal = (mover: Mover) => (scene: Scene) => showNormal(scene, mover()(attribute("position")), attribute("normal"));
+export const withRestNormal = (mover: Mover) => (scene: Scene) =>
+    showNormal(scene, mover()(attribute("position")), attribute("normal"));
 
 export const withRebuiltNormal = (mover: Mover) => (scene: Scene) => {
     const position = mover()(attribute("position"));
@@ -28,7 +29,9 @@ export const withThreeCopies =
     (scene: Scene) => {
         const [move, rest, tangent] = [mover(), attribute("position"), split(attribute("tangent")).xyzOut];
         const position = move(rest);
-        const edges = [tangent, op("Cross", [attribute("normal"), tangent])].map((axis) => sub(move(add(rest, scale(axis, step))), position));
+        const edges = [tangent, op("Cross", [attribute("normal"), tangent])].map((axis) =>
+            sub(move(add(rest, scale(axis, step))), position),
+        );
         return showNormal(scene, position, unit(op("Cross", edges)));
     };
 

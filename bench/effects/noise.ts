@@ -12,7 +12,9 @@ export const stockNoise: Mover = () => {
     const octaves = OCTAVES.map(({ frequency, amplitude }) => [value(frequency), value(amplitude)]);
     return (position) => {
         const seed = add(position, origin);
-        const heights = octaves.map(([frequency, amplitude]) => op("Multiply", [op("SimplexPerlin3D", [scale(seed, frequency)]), amplitude]));
+        const heights = octaves.map(([frequency, amplitude]) =>
+            op("Multiply", [op("SimplexPerlin3D", [scale(seed, frequency)]), amplitude]),
+        );
         return add(position, scale(up, add(...heights)));
     };
 };
@@ -54,7 +56,12 @@ export const handNoise = movedByHand(
         functions: NOISE,
         uniforms: {
             place: [...ORIGIN, 0, 0, 1, 0, 0],
-            octaves: OCTAVES.flatMap(({ frequency, amplitude }) => [frequency, amplitude, amplitude * frequency * Math.SQRT1_2, 0]),
+            octaves: OCTAVES.flatMap(({ frequency, amplitude }) => [
+                frequency,
+                amplitude,
+                amplitude * frequency * Math.SQRT1_2,
+                0,
+            ]),
         },
     },
 );

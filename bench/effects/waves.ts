@@ -1,5 +1,15 @@
 /** The same Gerstner waves, four ways. */
-import { attribute, cos as threeCos, Fn, modelWorldMatrix, sin as threeSin, uniform, varying, vec3 as threeVec3, vec4 } from "three/tsl";
+import {
+    attribute,
+    cos as threeCos,
+    Fn,
+    modelWorldMatrix,
+    sin as threeSin,
+    uniform,
+    varying,
+    vec3 as threeVec3,
+    vec4,
+} from "three/tsl";
 import { Vector4 } from "three/webgpu";
 import { GerstnerWavesBlock, WaveSet } from "../../src/index.js";
 import { add, block, cos, mul, sin, split, value, vec3, wire } from "../../test/harness/graphs.js";
@@ -37,7 +47,10 @@ export const blockWaves =
     (count: number): Mover =>
     () =>
     (position) =>
-        add(position, wire(Object.assign(new GerstnerWavesBlock("waves"), { waves: seaOf(count) }), { position }).offset);
+        add(
+            position,
+            wire(Object.assign(new GerstnerWavesBlock("waves"), { waves: seaOf(count) }), { position }).offset,
+        );
 
 export const handWaves = (count: number) =>
     movedByHand(
@@ -66,9 +79,15 @@ export const threeWaves = (count: number) => () => {
         const theta = k.xy.dot(rest.xz).add(k.z);
         const [sine, cosine] = [threeSin(theta), threeCos(theta)];
         const rate = reach.mul(threeVec3(sine.negate(), cosine, sine.negate()));
-        [moved, byX, byZ] = [moved.add(reach.mul(threeVec3(cosine, sine, cosine))), byX.add(rate.mul(k.x)), byZ.add(rate.mul(k.y))];
+        [moved, byX, byZ] = [
+            moved.add(reach.mul(threeVec3(cosine, sine, cosine))),
+            byX.add(rate.mul(k.x)),
+            byZ.add(rate.mul(k.y)),
+        ];
     }
-    const [alongS, alongT] = [s, attribute("normal").cross(s)].map((axis) => axis.add(byX.mul(axis.x)).add(byZ.mul(axis.z)));
+    const [alongS, alongT] = [s, attribute("normal").cross(s)].map((axis) =>
+        axis.add(byX.mul(axis.x)).add(byZ.mul(axis.z)),
+    );
     const normal = varying(modelWorldMatrix.mul(vec4(alongS.cross(alongT).normalize(), 0)).xyz);
     return { positionNode: Fn(() => moved)(), fragmentNode: vec4(normal.normalize().mul(0.5).add(0.5), 1) };
 };

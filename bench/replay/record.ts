@@ -25,12 +25,13 @@ function textureOf(engine: Engine, unit: number) {
     const active = gl.getParameter(gl.ACTIVE_TEXTURE);
     gl.activeTexture(gl.TEXTURE0 + unit);
     const bound = gl.getParameter(gl.TEXTURE_BINDING_2D);
-    const parameters = [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER, gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T].map((key) => [
-        key,
-        gl.getTexParameter(gl.TEXTURE_2D, key),
-    ]);
+    const parameters = [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER, gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T].map(
+        (key) => [key, gl.getTexParameter(gl.TEXTURE_2D, key)],
+    );
     gl.activeTexture(active);
-    const { width, _bufferView } = engine.getLoadedTexturesCache().find(({ _hardwareTexture }) => _hardwareTexture?.underlyingResource === bound);
+    const { width, _bufferView } = engine
+        .getLoadedTexturesCache()
+        .find(({ _hardwareTexture }) => _hardwareTexture?.underlyingResource === bound);
     return { side: width, parameters, blob: blobOf(_bufferView as Uint8Array) };
 }
 
@@ -38,23 +39,41 @@ function textureOf(engine: Engine, unit: number) {
 function stateOf(engine: Engine, indexCount: number, indexType: number) {
     const gl = engine._gl;
     const program = gl.getParameter(gl.CURRENT_PROGRAM);
-    const listed = <T>(count: number, at: (i: number) => T) => Array.from({ length: gl.getProgramParameter(program, count) }, (_, i) => at(i));
+    const listed = <T>(count: number, at: (i: number) => T) =>
+        Array.from({ length: gl.getProgramParameter(program, count) }, (_, i) => at(i));
     if (gl.getProgramParameter(program, gl.ACTIVE_UNIFORM_BLOCKS)) return undefined;
     return {
-        shaders: gl.getAttachedShaders(program).map((shader) => [gl.getShaderParameter(shader, gl.SHADER_TYPE), gl.getShaderSource(shader)]),
-        indices: { count: indexCount, type: indexType, blob: bufferOf(gl, gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING)) },
+        shaders: gl
+            .getAttachedShaders(program)
+            .map((shader) => [gl.getShaderParameter(shader, gl.SHADER_TYPE), gl.getShaderSource(shader)]),
+        indices: {
+            count: indexCount,
+            type: indexType,
+            blob: bufferOf(gl, gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING)),
+        },
         attributes: listed(gl.ACTIVE_ATTRIBUTES, (i) => gl.getActiveAttrib(program, i).name).flatMap((name) => {
             const at = gl.getAttribLocation(program, name);
             if (!gl.getVertexAttrib(at, gl.VERTEX_ATTRIB_ARRAY_ENABLED)) return [];
-            const [size, stride, buffer] = ["SIZE", "STRIDE", "BUFFER_BINDING"].map((key) => gl.getVertexAttrib(at, gl[`VERTEX_ATTRIB_ARRAY_${key}`]));
-            return { name, size, stride, offset: gl.getVertexAttribOffset(at, gl.VERTEX_ATTRIB_ARRAY_POINTER), blob: bufferOf(gl, buffer) };
+            const [size, stride, buffer] = ["SIZE", "STRIDE", "BUFFER_BINDING"].map((key) =>
+                gl.getVertexAttrib(at, gl[`VERTEX_ATTRIB_ARRAY_${key}`]),
+            );
+            return {
+                name,
+                size,
+                stride,
+                offset: gl.getVertexAttribOffset(at, gl.VERTEX_ATTRIB_ARRAY_POINTER),
+                blob: bufferOf(gl, buffer),
+            };
         }),
-        uniforms: listed(gl.ACTIVE_UNIFORMS, (i) => gl.getActiveUniform(program, i)).flatMap(({ name: first, size, type }) =>
-            Array.from({ length: size }, (_, i) => {
-                const name = first.replace("[0]", `[${i}]`);
-                const value = gl.getUniform(program, gl.getUniformLocation(program, name));
-                return type === gl.SAMPLER_2D ? { name, texture: textureOf(engine, value) } : { name, values: value.length ? [...value] : [value] };
-            }),
+        uniforms: listed(gl.ACTIVE_UNIFORMS, (i) => gl.getActiveUniform(program, i)).flatMap(
+            ({ name: first, size, type }) =>
+                Array.from({ length: size }, (_, i) => {
+                    const name = first.replace("[0]", `[${i}]`);
+                    const value = gl.getUniform(program, gl.getUniformLocation(program, name));
+                    return type === gl.SAMPLER_2D
+                        ? { name, texture: textureOf(engine, value) }
+                        : { name, values: value.length ? [...value] : [value] };
+                }),
         ),
     };
 }

@@ -28,14 +28,23 @@ const MASKS = {
 };
 
 function mossyBricks(maskFrom, wall, growth) {
-    const paint = computed(({ uv, uniform }) => smoothstep(-0.9, 0.5, sub(uniform("moss level", 0.4), uv[1])), "Paint");
-    const maskOf = (graph) => graph.once("mask", () => maskFrom(paint(graph), graph.sample("height", wall.height).r));
+    const paint = computed(
+        ({ uv, uniform }) => smoothstep(-0.9, 0.5, sub(uniform("moss level", 0.4), uv[1])),
+        "Paint",
+    );
+    const maskOf = (graph) =>
+        graph.once("mask", () => maskFrom(paint(graph), graph.sample("height", wall.height).r));
     return {
-        albedo: formula((_, { graph, read, sampleColor }) =>
-            xyz(mix(sampleColor(wall.albedo), sampleColor(growth.albedo), read(maskOf(graph)))), "Colour"),
+        albedo: formula(
+            (_, { graph, read, sampleColor }) =>
+                xyz(mix(sampleColor(wall.albedo), sampleColor(growth.albedo), read(maskOf(graph)))),
+            "Colour",
+        ),
         roughness: formula((_, { graph, read }) => mix(0.65, 1, read(maskOf(graph))), "Roughness"),
         normal(_, graph) {
-            const [from, to] = [wall, growth].map(({ normal }) => graph.sample(normal.name, normal, MapContent.Normal).rgb);
+            const [from, to] = [wall, growth].map(
+                ({ normal }) => graph.sample(normal.name, normal, MapContent.Normal).rgb,
+            );
             return wire(new NormalCrossFadeBlock("Fade normals"), { from, to, mask: maskOf(graph) }).output;
         },
     };

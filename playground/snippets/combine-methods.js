@@ -57,15 +57,25 @@ function paintTruth(base, detail, scene) {
 const AngleBlock = defineBlock({
     name: "AngleBlock",
     summary: "How far apart two normal maps are.",
-    inputs: { first: color3("A normal, packed."), second: color3("Another."), scale: float("What a radian counts as.", 1) },
+    inputs: {
+        first: color3("A normal, packed."),
+        second: color3("Another."),
+        scale: float("What a radian counts as.", 1),
+    },
     outputs: { angle: float("The angle, scaled.") },
     // Between unit vectors this close, the distance is the angle in radians.
-    maths: ({ first, second, scale }) => ({ angle: mul(length(sub(normalize(sub(first, 0.5)), normalize(sub(second, 0.5)))), scale) }),
+    maths: ({ first, second, scale }) => ({
+        angle: mul(length(sub(normalize(sub(first, 0.5)), normalize(sub(second, 0.5)))), scale),
+    }),
 });
 SurfaceBlocks.registerBlocks([AngleBlock]);
 
 function heatOf(first, second) {
-    const gradient = wire(new AngleBlock("Error"), { first, second, scale: uniform("heat per radian", 1) }).angle;
+    const gradient = wire(new AngleBlock("Error"), {
+        first,
+        second,
+        scale: uniform("heat per radian", 1),
+    }).angle;
     const ramp = new BABYLON.GradientBlock("Heat");
     ramp.colorSteps = HEAT.map(
         (hex, i) => new BABYLON.GradientBlockColorStep(i / (HEAT.length - 1), Color3.FromHexString(hex)),

@@ -4,8 +4,15 @@ import { animate, createStudio, label } from "../shared/stage.js";
 import { cobbles } from "../shared/surfaces.js";
 import { bake } from "../shared/textures.js";
 
-const { computed, createSurfaceMaterial, displacement, DisplacementMode, SilhouetteFactorBlock, surfaceMaps, wire } =
-    SurfaceBlocks;
+const {
+    computed,
+    createSurfaceMaterial,
+    displacement,
+    DisplacementMode,
+    SilhouetteFactorBlock,
+    surfaceMaps,
+    wire,
+} = SurfaceBlocks;
 
 const SCALE = 0.13;
 const THICKNESS = 0.64;

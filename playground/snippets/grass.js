@@ -88,7 +88,10 @@ export const createScene = async function () {
     );
     const blades = drawTexture("Blades", scene, 256, 256, drawBlades);
     green.wrapV = blades.wrapV = BABYLON.Texture.CLAMP_ADDRESSMODE;
-    const color = computed(({ graph, read, sampleColor }) => mul(xyz(sampleColor(green)), read(vertexColor(graph))), "Colour");
+    const color = computed(
+        ({ graph, read, sampleColor }) => mul(xyz(sampleColor(green)), read(vertexColor(graph))),
+        "Colour",
+    );
     const glow = computed(({ graph, read }) => mul(read(color(graph)), 0.15), "Glow");
 
     const tuft = bentGrid("Grass", scene, 3, (x, z) => [0.5 * x, 0.5 * (z + 1), 0.07 * (z + 1) ** 2]);

@@ -5,7 +5,8 @@ import { animate, createOutdoors } from "../shared/stage.js";
 import { froth, ripples } from "../shared/surfaces.js";
 import { bake } from "../shared/textures.js";
 
-const { computed, createSurfaceMaterial, formula, MapContent, oceanWaves, surfaceMaps, WaveSet } = SurfaceBlocks;
+const { computed, createSurfaceMaterial, formula, MapContent, oceanWaves, surfaceMaps, WaveSet } =
+    SurfaceBlocks;
 const { add, length, mix, mul, smoothstep, sub } = SurfaceBlocks.shader;
 const { MeshBuilder, Quaternion, Vector3 } = BABYLON;
 
@@ -16,10 +17,14 @@ const MOORINGS = [
 ];
 
 /** 1 at a buoy's waterline, and 0 a little way off. */
-const wash = ([x, , z]) => add(...MOORINGS.map((at) => sub(1, smoothstep(0.6, 1.9, length(sub([x, z], at))))));
+const wash = ([x, , z]) =>
+    add(...MOORINGS.map((at) => sub(1, smoothstep(0.6, 1.9, length(sub([x, z], at))))));
 
 function water(scene) {
-    const [chop, lace] = [bake(ripples, scene, { size: 256, depth: 0.035 }).normal, bake(froth, scene).height];
+    const [chop, lace] = [
+        bake(ripples, scene, { size: 256, depth: 0.035 }).normal,
+        bake(froth, scene).height,
+    ];
     const tiled = ([x, , z], repeats) => mul([x, z], repeats);
     // The surface is pinched on a crest, so its stretch falls below 1 there.
     const foam = computed(({ graph, position, worldPosition, read, sample, uniform }) => {
@@ -27,12 +32,17 @@ function water(scene) {
         const pinch = mix(crest, 0.33, wash(worldPosition));
         return smoothstep(0.45, 0.85, add(mul(pinch, 1.6), sample(lace, tiled(position, 0.22))[0]));
     }, "Foam");
-    const drift = computed(({ position, time }) => add(tiled(position, 0.17), mul([0.03, 0.018], time)), "Drift");
+    const drift = computed(
+        ({ position, time }) => add(tiled(position, 0.17), mul([0.03, 0.018], time)),
+        "Drift",
+    );
     const [deep, crest, white] = ["#0c5872", "#12808a", "#f4f8f8"].map((hex) => linear(hex).asArray());
     return {
-        albedo: formula((_, { graph, worldPosition, read }) =>
-            mix(mix(deep, crest, smoothstep(-0.6, 1.3, worldPosition[1])), white, read(foam(graph))),
-        "Colour"),
+        albedo: formula(
+            (_, { graph, worldPosition, read }) =>
+                mix(mix(deep, crest, smoothstep(-0.6, 1.3, worldPosition[1])), white, read(foam(graph))),
+            "Colour",
+        ),
         roughness: formula((_, { graph, read }) => mix(0.16, 0.8, read(foam(graph))), "Roughness"),
         normal: (_, graph) => graph.sample("chop", chop, MapContent.Normal, drift(graph)).rgb,
     };

@@ -26,11 +26,16 @@ function loneBlock(type, settings) {
 
 /** An output that is as wide as one of the inputs has that input's declared width here. */
 const fixedOutputs = ({ inputs, outputs }) =>
-    Object.fromEntries(Object.entries(outputs).map(([name, port]) => [name, { ...port, width: inputs[port.like]?.width ?? port.width }]));
+    Object.fromEntries(
+        Object.entries(outputs).map(([name, port]) => [
+            name,
+            { ...port, width: inputs[port.like]?.width ?? port.width },
+        ]),
+    );
 
 function checkPorts({ inputs, outputs }) {
     const kinds = Object.values({ ...inputs, ...outputs }).map(({ kind }) => kind);
-    if (kinds.includes("part")) throw new NeedsPackage("layers, which are handed from block to block");
+    if (kinds.includes("object")) throw new NeedsPackage("layers, which are handed from block to block");
     if (kinds.some((kind) => kind !== "value")) throw new NeedsPackage("images");
 }
 
@@ -40,7 +45,10 @@ function variantsOf({ settings = {} }) {
     return enums.reduce(
         (variants, [key, { control }]) =>
             variants.flatMap(({ suffix, chosen }) =>
-                control.values.map((value, i) => ({ suffix: suffix + control.options.options[i].label, chosen: { ...chosen, [key]: value } })),
+                control.values.map((value, i) => ({
+                    suffix: suffix + control.options.options[i].label,
+                    chosen: { ...chosen, [key]: value },
+                })),
             ),
         [{ suffix: "", chosen: {} }],
     );
@@ -51,14 +59,19 @@ function functionOf(functionName, block) {
     const outputs = fixedOutputs(block.declaration);
     const body = [];
     let names = 0;
-    const printer = new Printer({ language: "glsl", write: (line) => body.push(`    ${line.trimEnd()}`), freshName: () => `t${names++}` });
+    const printer = new Printer({
+        language: "glsl",
+        write: (line) => body.push(`    ${line.trimEnd()}`),
+        freshName: () => `t${names++}`,
+    });
     // The prefixes keep names such as "input" and "distance" clear of GLSL's own.
     const values = Object.entries(inputs).map(([name, { width }]) => {
         const scalars = components(new Node({ print: () => `in_${name}` }), width);
         return [name, width === 1 ? scalars[0] : scalars];
     });
     const results = maths(Object.fromEntries(values), block, NO_STAGE);
-    for (const [name, { width, w }] of Object.entries(outputs)) printer.line(`out_${name} = ${printer.vector([results[name], w].flat().slice(0, width))};`);
+    for (const [name, { width, w }] of Object.entries(outputs))
+        printer.line(`out_${name} = ${printer.vector([results[name], w].flat().slice(0, width))};`);
 
     const parameters = [
         ...Object.entries(inputs).map(([name, { width }]) => `${printer.type(width)} in_${name}`),
@@ -71,12 +84,22 @@ function formOf(type, { suffix, chosen }) {
     const { name: className, summary, inputs, settings = {}, runs } = type.declaration;
     const name = className.replace(/Block$/, "") + suffix;
     const functionName = `surface${name}`;
-    const parameters = (ports) => Object.entries(ports).map(([port, declared]) => ({ name: port, type: PortType[typeOf(declared)] }));
-    const usual = Object.entries(inputs).flatMap(([port, declared]) => (declared.default ? `${port} = ${numbers(declared.default)}` : []));
-    const fixed = Object.entries(settings).flatMap(([key, { shownDefault }]) => (key in chosen ? [] : `${key}: ${shownDefault}`));
+    const parameters = (ports) =>
+        Object.entries(ports).map(([port, declared]) => ({ name: port, type: PortType[typeOf(declared)] }));
+    const usual = Object.entries(inputs).flatMap(([port, declared]) =>
+        declared.default ? `${port} = ${numbers(declared.default)}` : [],
+    );
+    const fixed = Object.entries(settings).flatMap(([key, { shownDefault }]) =>
+        key in chosen ? [] : `${key}: ${shownDefault}`,
+    );
     const json = {
         name,
-        comments: [summary, suffix && `This one is ${suffix}.`, "Wire every input.", usual.length && `Usual values: ${usual.join(", ")}.`]
+        comments: [
+            summary,
+            suffix && `This one is ${suffix}.`,
+            "Wire every input.",
+            usual.length && `Usual values: ${usual.join(", ")}.`,
+        ]
             .filter(Boolean)
             .join(" "),
         target: { vertex: "Vertex", fragment: "Fragment" }[runs] ?? "Neutral",

@@ -22,10 +22,12 @@ Make a block with \`new SomeBlock(name)\`. It has one property for each port and
 - An image source is the \`source\` output of an \`ImageSourceBlock\` or a \`TextureBlock\`.`;
 
 function typeText(port) {
-    if (port.supplier) return code(port.supplier);
+    if (port.kind === "object") return code(port.supplier);
     if (port.kind === "image") return "image source";
     if (port.w !== undefined) return port.width === 1 ? `as ${code(port.like)}` : "Vector3 or Vector4";
-    return [PortType[typeOf(port)], port.takesFloat && "Float", port.kind === "map" && "image source"].filter(Boolean).join(" or ");
+    return [PortType[typeOf(port)], port.takesFloat && "Float", port.kind === "map" && "image source"]
+        .filter(Boolean)
+        .join(" or ");
 }
 
 function defaultText(port) {
@@ -34,17 +36,29 @@ function defaultText(port) {
 }
 
 function settingRow([key, { typeName, shownDefault, doc, control }]) {
-    const members = control?.values?.every(Number.isInteger) ? `: ${control.options.options.map(({ label }) => label).join(", ")}` : "";
+    const members = control?.values?.every(Number.isInteger)
+        ? `: ${control.options.options.map(({ label }) => label).join(", ")}`
+        : "";
     return [code(key), "setting", code(typeName) + members, shownDefault, doc];
 }
 
 function entry({ declaration: { name, summary, inputs, outputs, settings = {}, runs }, forms }) {
     const rows = [
-        ...Object.entries(inputs).map(([key, port]) => [code(key), "input", typeText(port), defaultText(port), port.doc]),
+        ...Object.entries(inputs).map(([key, port]) => [
+            code(key),
+            "input",
+            typeText(port),
+            defaultText(port),
+            port.doc,
+        ]),
         ...Object.entries(outputs).map(([key, port]) => [code(key), "output", typeText(port), "", port.doc]),
         ...Object.entries(settings).map(settingRow),
     ];
-    const notes = [summary, runs && `It runs in the ${runs} shader.`, forms.length && "Also [a file for the hosted editor](../blocks/README.md)."];
+    const notes = [
+        summary,
+        runs && `It runs in the ${runs} shader.`,
+        forms.length && "Also [a file for the hosted editor](../blocks/README.md).",
+    ];
     return [`### ${name}`, notes.filter(Boolean).join(" "), table(["Name", "Is", "Type", "Default", "Meaning"], rows)];
 }
 
@@ -55,7 +69,8 @@ export function reference(blocks) {
         families.set(family, [...(families.get(family) ?? []), block]);
     }
     const sections = [...families].map(([family, members]) => ({ title: FAMILIES[family] ?? family, members }));
-    const links = (members) => members.map(({ declaration: { name } }) => `[${name}](#${name.toLowerCase()})`).join(", ");
+    const links = (members) =>
+        members.map(({ declaration: { name } }) => `[${name}](#${name.toLowerCase()})`).join(", ");
     return page(
         NOTICE,
         INTRODUCTION,

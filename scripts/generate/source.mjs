@@ -12,7 +12,9 @@ const outfile = join(ROOT, ".cache", `source-${process.pid}.mjs`);
 const contents = MODULES.map((module) => `export * from "./src/${module}.ts";`).join("\n");
 await build({ stdin: { contents, resolveDir: ROOT }, bundle: true, format: "esm", packages: "external", outfile });
 
-export const { blockClasses, components, Node, PortType, Printer, typeOf } = await import(pathToFileURL(outfile)).finally(() => rmSync(outfile));
+export const { blockClasses, components, Node, PortType, Printer, typeOf } = await import(
+    pathToFileURL(outfile)
+).finally(() => rmSync(outfile));
 
 const index = readFileSync(join(ROOT, "src/blocks/index.ts"), "utf8");
 

@@ -38,17 +38,29 @@ export interface ShaderFunction {
  * Takes a preprocessed shader. Its attributes become parameters, so that they clash with none of the caller's.
  * For those that the mesh lacks, `attributeNames` finds the variables that stand in, which become local.
  */
-export function asFunction(code: string, name: string, first: string[], attributeNames: readonly string[], isWgsl: boolean): ShaderFunction {
+export function asFunction(
+    code: string,
+    name: string,
+    first: string[],
+    attributeNames: readonly string[],
+    isWgsl: boolean,
+): ShaderFunction {
     const declared = declaredAs("attribute", code);
     const attributes = usedAmong(declared, code);
     const { declarations, body } = splitAtEntry(withoutDeclarations(code, declared).replace(PREAMBLE, ""));
     const standIn = RegExp(`^\\s*(?:var<private>|vec\\d|float) (?:${attributeNames.join("|")})\\b.*`, "gm");
     const locals = attributeNames.length ? (declarations.match(standIn) ?? []) : [];
-    const parameters = [...first, ...attributes.map(({ name: parameter, type }) => (isWgsl ? `${parameter}: ${type}` : `${type} ${parameter}`))];
+    const parameters = [
+        ...first,
+        ...attributes.map(({ name: parameter, type }) => (isWgsl ? `${parameter}: ${type}` : `${type} ${parameter}`)),
+    ];
     const statements = body
         .replace(/\bvertexInputs\.(\w+)/g, (read, member: string) => (attributeNames.includes(member) ? member : read))
         .replace(/\binput\./g, "fragmentInputs.");
     const heading = `${isWgsl ? "fn" : "void"} ${name}(${parameters.join(", ")}) {`;
     const outside = locals.length ? declarations.replace(standIn, "") : declarations;
-    return { text: `${outside}\n${heading}\n${locals.join("\n").replaceAll("<private>", "")}\n${statements}\n}\n`, attributes };
+    return {
+        text: `${outside}\n${heading}\n${locals.join("\n").replaceAll("<private>", "")}\n${statements}\n}\n`,
+        attributes,
+    };
 }

@@ -2,7 +2,9 @@
 import { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
 
 export function babylonChanged(missing: string): Error {
-    return new Error(`babylonjs-surface-blocks cannot find ${missing} in Babylon.js ${AbstractEngine.Version}. Update the package.`);
+    return new Error(
+        `babylonjs-surface-blocks cannot find ${missing} in Babylon.js ${AbstractEngine.Version}. Update the package.`,
+    );
 }
 
 export function privateMember<T>(owner: object, name: string): T {

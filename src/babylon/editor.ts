@@ -124,7 +124,9 @@ function componentsAround(element: Element | null): object[] {
 }
 
 function having<T>(candidates: unknown[], ...members: (keyof T & string)[]): T {
-    const found = candidates.find((candidate) => candidate && members.every((member) => (candidate as T)[member] !== undefined));
+    const found = candidates.find(
+        (candidate) => candidate && members.every((member) => (candidate as T)[member] !== undefined),
+    );
     if (!found) throw new Error(`nothing in it has ${members.join(", ")}`);
     return found as T;
 }
@@ -133,17 +135,32 @@ function having<T>(candidates: unknown[], ...members: (keyof T & string)[]): T {
 export function findEditor(state: EditorState): Editor {
     const components = componentsAround(state.hostElement.lastElementChild);
     const graph = having<GraphEditor>(components, "emitNewBlock", "appendBlock", "buildMaterial");
-    having<EditorState["stateManager"]>([state.stateManager], "onRebuildRequiredObservable", "onUpdateRequiredObservable", "createDefaultInputData");
+    having<EditorState["stateManager"]>(
+        [state.stateManager],
+        "onRebuildRequiredObservable",
+        "onUpdateRequiredObservable",
+        "createDefaultInputData",
+    );
     return {
         state: having<EditorState>([state], "nodeMaterial", "onClearUndoStack", "onPreviewUpdatedObservable"),
         graph,
-        canvas: having<Canvas>([graph._graphCanvas], "nodes", "frames", "hostCanvas", "appendNode", "drop", "distributeGraph", "addFrame"),
+        canvas: having<Canvas>(
+            [graph._graphCanvas],
+            "nodes",
+            "frames",
+            "hostCanvas",
+            "appendNode",
+            "drop",
+            "distributeGraph",
+            "addFrame",
+        ),
         palette: having<Palette>(components, "renderOriginal", "renderFluent", "loadCustomBlock" as keyof Palette),
         history: having<History>([state.stateManager.historyStack], "_applyJSONDiff"),
     };
 }
 
-export const currentStateOf = (nodeEditor: object): EditorState | undefined => (nodeEditor as { _CurrentState?: EditorState })._CurrentState;
+export const currentStateOf = (nodeEditor: object): EditorState | undefined =>
+    (nodeEditor as { _CurrentState?: EditorState })._CurrentState;
 
 export const contentOf = (node: GraphNode): HTMLElement => privateMember(node, "_content");
 
@@ -152,7 +169,10 @@ export function appendWithPlainText(append: (content: NodeData) => GraphNode, co
     const undos = ["name", "comments"].map((key) => override(content, key, { value: "" }));
     const node = append(content);
     for (const undo of undos) undo();
-    for (const element of [privateMember<HTMLElement>(node, "_header"), privateMember<HTMLElement>(node, "_comments")]) {
+    for (const element of [
+        privateMember<HTMLElement>(node, "_header"),
+        privateMember<HTMLElement>(node, "_comments"),
+    ]) {
         override(element, "innerHTML", { set: (text: string) => (element.textContent = text) });
     }
     return node;
@@ -167,20 +187,34 @@ export function addCustomEntries(palette: Palette, tooltips: Record<string, stri
 
 /** Undo turns a list into {} where a number has replaced it, as an angle may a wave's direction. */
 export function mendUndo({ history }: Editor): void {
-    wrap(history, "_applyJSONDiff", (apply, now, difference) => (difference !== undefined && typeof now !== "object" ? difference : apply(now, difference)));
+    wrap(history, "_applyJSONDiff", (apply, now, difference) =>
+        difference !== undefined && typeof now !== "object" ? difference : apply(now, difference),
+    );
 }
 
-type Around<Method extends (...args: never[]) => unknown> = (original: Method, ...args: Parameters<Method>) => ReturnType<Method>;
+type Around<Method extends (...args: never[]) => unknown> = (
+    original: Method,
+    ...args: Parameters<Method>
+) => ReturnType<Method>;
 
 /** Each of these runs a function in place of one of the editor's methods, and hands it the original. */
-export const aroundOpening = (nodeEditor: NodeEditorClass, around: Around<NodeEditorClass["Show"]>): unknown => wrap(nodeEditor, "Show", around);
-export const aroundNewBlock = (graph: GraphEditor, around: Around<GraphEditor["emitNewBlock"]>): unknown => wrap(graph, "emitNewBlock", around);
-export const aroundBuild = (graph: GraphEditor, around: Around<GraphEditor["buildMaterial"]>): unknown => wrap(graph, "buildMaterial", around);
-export const aroundNewNode = (canvas: Canvas, around: Around<Canvas["appendNode"]>): unknown => wrap(canvas, "appendNode", around);
-export const aroundLayout = (canvas: Canvas, around: Around<Canvas["distributeGraph"]>): unknown => wrap(canvas, "distributeGraph", around);
-export const aroundRefresh = (node: GraphNode, around: Around<GraphNode["refresh"]>): unknown => wrap(node, "refresh", around);
+export const aroundOpening = (nodeEditor: NodeEditorClass, around: Around<NodeEditorClass["Show"]>): unknown =>
+    wrap(nodeEditor, "Show", around);
+export const aroundNewBlock = (graph: GraphEditor, around: Around<GraphEditor["emitNewBlock"]>): unknown =>
+    wrap(graph, "emitNewBlock", around);
+export const aroundBuild = (graph: GraphEditor, around: Around<GraphEditor["buildMaterial"]>): unknown =>
+    wrap(graph, "buildMaterial", around);
+export const aroundNewNode = (canvas: Canvas, around: Around<Canvas["appendNode"]>): unknown =>
+    wrap(canvas, "appendNode", around);
+export const aroundLayout = (canvas: Canvas, around: Around<Canvas["distributeGraph"]>): unknown =>
+    wrap(canvas, "distributeGraph", around);
+export const aroundRefresh = (node: GraphNode, around: Around<GraphNode["refresh"]>): unknown =>
+    wrap(node, "refresh", around);
 
-export function aroundNewValue({ stateManager }: EditorState, around: Around<EditorState["stateManager"]["createDefaultInputData"]>): void {
+export function aroundNewValue(
+    { stateManager }: EditorState,
+    around: Around<EditorState["stateManager"]["createDefaultInputData"]>,
+): void {
     wrap(stateManager, "createDefaultInputData", around);
 }
 
@@ -189,7 +223,8 @@ export function aroundPaletteDrawing(palette: Palette, around: Around<Palette["r
 }
 
 /** The editor makes its history once it is drawn, just before it loads the graph. */
-export const whenHistoryIsMade = (state: EditorState, callback: () => void): void => watch(state.stateManager, "historyStack", callback);
+export const whenHistoryIsMade = (state: EditorState, callback: () => void): void =>
+    watch(state.stateManager, "historyStack", callback);
 
 /** The editor announces itself on a global, as a module too, and makes that global if there is none. */
 export function whenEditorLoads(callback: (nodeEditor: NodeEditorClass) => void): void {

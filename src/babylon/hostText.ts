@@ -9,7 +9,10 @@ const statement = (variable: string): RegExp => RegExp(`(?:vec\\d|var) ${variabl
 export const VERTEX = {
     definitions: [/^#define CUSTOM_VERTEX_DEFINITIONS$/m, "a plugin's vertex definitions"],
     /** Worked out before bones are applied, from a position that has not yet been moved. */
-    rigidVelocity: [/^#if defined\(PREPASS\) && .*!defined\(BONES_VELOCITY_ENABLED\).*\n.*vCurrentPosition=.*\n#endif$/m, "a vertex's velocity"],
+    rigidVelocity: [
+        /^#if defined\(PREPASS\) && .*!defined\(BONES_VELOCITY_ENABLED\).*\n.*vCurrentPosition=.*\n#endif$/m,
+        "a vertex's velocity",
+    ],
     worldPosition: [/(?:vec4|var) worldPos\b[^;]*finalWorld[^;]*;/, "a vertex's world position"],
     afterWorldNormal: [/(?<=vNormalW=normalize\(normalWorld\*normalUpdated\);\n#endif)$/m, "a vertex's world normal"],
     end: [/^#define CUSTOM_VERTEX_MAIN_END$/m, "the end of the vertex shader"],
@@ -18,17 +21,32 @@ export const VERTEX = {
 export const FRAGMENT = {
     definitions: [/^#define CUSTOM_FRAGMENT_DEFINITIONS$/m, "a plugin's fragment definitions"],
     /** The normal is mapped, and not yet turned toward the viewer. */
-    mappedNormal: [/^(?=#if defined\(FORCENORMALFORWARD\) && defined\(NORMAL\)\n(?:vec3|var) faceNormal)/m, "the mapped normal"],
+    mappedNormal: [
+        /^(?=#if defined\(FORCENORMALFORWARD\) && defined\(NORMAL\)\n(?:vec3|var) faceNormal)/m,
+        "the mapped normal",
+    ],
     afterAlpha: [/^#define CUSTOM_FRAGMENT_UPDATE_ALPHA$/m, "a plugin's alpha"],
-    alphaTest: [/^#if !defined\(SS_LINKREFRACTIONTOTRANSPARENCY\) && !defined\(ALPHAFRESNEL\)\n#ifdef ALPHATEST\n[^]*?alpha=1\.0;(?:\n#endif){3}$/m, "the alpha test"],
+    alphaTest: [
+        /^#if !defined\(SS_LINKREFRACTIONTOTRANSPARENCY\) && !defined\(ALPHAFRESNEL\)\n#ifdef ALPHATEST\n[^]*?alpha=1\.0;(?:\n#endif){3}$/m,
+        "the alpha test",
+    ],
     unlit: [/(?:vec3|var) diffuseBase\b[^;]*\(1\.,1\.,1\.\);/, "unlit shading"],
     reflectivityCall: [/^reflectivityOut=reflectivityBlock\([^;]*;/m, "reflectivity"],
-    afterReflectivity: [/^(?=#ifdef ALPHAFRESNEL\n#if defined\(ALPHATEST\) \|\| defined\(ALPHABLEND\)\n(?:var )?alphaFresnelOut)/m, "the end of reflectivity"],
+    afterReflectivity: [
+        /^(?=#ifdef ALPHAFRESNEL\n#if defined\(ALPHATEST\) \|\| defined\(ALPHABLEND\)\n(?:var )?alphaFresnelOut)/m,
+        "the end of reflectivity",
+    ],
     metallicRoughness: [/^#define CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS$/m, "a plugin's metallic and roughness"],
     emission: [/(?:vec3|var) finalEmissive\b[^]*?finalEmissive\*=(?:uniforms\.)?vLightingIntensity\.y;/, "emission"],
     /** With no occlusion map, whatever occlusion there is darkens direct light too. */
-    occlusionOfLights: [/(?<=ambientOcclusionForDirectDiffuse(?:: vec3f)?=)aoOut\.ambientOcclusionColor(?=;)/, "the occlusion of lights"],
-    bumpForHorizon: [/(?<=#ifdef HORIZONOCCLUSION\n#ifdef |defined\(HORIZONOCCLUSION\) && defined\()BUMP/g, "horizon occlusion"],
+    occlusionOfLights: [
+        /(?<=ambientOcclusionForDirectDiffuse(?:: vec3f)?=)aoOut\.ambientOcclusionColor(?=;)/,
+        "the occlusion of lights",
+    ],
+    bumpForHorizon: [
+        /(?<=#ifdef HORIZONOCCLUSION\n#ifdef |defined\(HORIZONOCCLUSION\) && defined\()BUMP/g,
+        "horizon occlusion",
+    ],
     anisotropyMap: [statement("anisotropyMapData(?=(?:: vec3f)?=)"), "the anisotropy map"],
     anisotropyArgument: [/(?<=anisotropicBlock\(\n)(?:uniforms\.)?vAnisotropy(?=,)/, "the anisotropy's strength"],
     anisotropyFrame: [/^TBN(?=,\nnormalW,)/m, "the anisotropy's frame"],
@@ -37,7 +55,10 @@ export const FRAGMENT = {
     clearCoatNormalMap: [statement("clearCoatBumpMapData(?=(?:: vec4f)?=)"), "the clear coat's normal map"],
     clearCoatArguments: [/(?<=^,)(?:uniforms\.)?vClearCoatParams$/gm, "the clear coat's strength"],
     clearCoatNormalLevel: [/(?<=^,)(?:uniforms\.)?vClearCoatBumpInfos$/m, "the level of the clear coat's normal map"],
-    clearCoatNormal: [/(?<=clearcoatBlock\(\n(?:fragmentInputs\.)?vPositionW\n,)geometricNormalW/, "the clear coat's normal"],
+    clearCoatNormal: [
+        /(?<=clearcoatBlock\(\n(?:fragmentInputs\.)?vPositionW\n,)geometricNormalW/,
+        "the clear coat's normal",
+    ],
 } satisfies Record<string, Place>;
 
 /** One of a stock material's shaders, with its includes in place and its conditionals still open. */
@@ -69,4 +90,12 @@ export class HostText {
         findText(this.original, RegExp(`\\b${last}\\b`), `the variable ${last}`);
         return name;
     }
+}
+
+/** A map with no transform reads the mesh's own uvs, under a name of its own that packing would miss. */
+export function withoutUvAliases(code: string): string {
+    return Array.from(code.matchAll(/^\s*#define (v\w+UV) (vMainUV\d)\s*$/gm)).reduce(
+        (rest, [line, alias, varying]) => rest.replace(line, "").replace(RegExp(`\\b${alias}\\b`, "g"), varying),
+        code,
+    );
 }

@@ -4,7 +4,17 @@ import { privateMember, setPrivateMember } from "./checked.js";
 import { fragmentStateOf, vertexStateOf } from "./nodeMaterial.js";
 import { override, wrap } from "./patch.js";
 import type { ShaderPair } from "./shaderSource.js";
-import type { AbstractMesh, Block, BuildState, Defines, Effect, InputBlock, Mesh, NodeMaterial, Port } from "./types.js";
+import type {
+    AbstractMesh,
+    Block,
+    BuildState,
+    Defines,
+    Effect,
+    InputBlock,
+    Mesh,
+    NodeMaterial,
+    Port,
+} from "./types.js";
 
 type Method<Args extends unknown[]> = (...args: Args) => void;
 type Writer = { _buildBlock(state: BuildState): void };
@@ -13,7 +23,10 @@ type Writer = { _buildBlock(state: BuildState): void };
 const isDoneByHost = (block: Block): boolean => /^(Bones|MorphTargets)Block$/.test(block.getClassName?.() ?? "");
 
 /** From now on `write` gives a block's code. It is handed the block's own way of doing so. */
-export function rewriteCode(block: Block, write: (state: BuildState, writeOwn: Method<[BuildState]>) => void): () => void {
+export function rewriteCode(
+    block: Block,
+    write: (state: BuildState, writeOwn: Method<[BuildState]>) => void,
+): () => void {
     return wrap(block as unknown as Writer, "_buildBlock", (writeOwn, state) => write(state, writeOwn));
 }
 
@@ -29,13 +42,23 @@ export function definesFor(graph: NodeMaterial, mesh: AbstractMesh, given: Recor
 }
 
 /** A built graph's shaders for a mesh. Its blocks complete `defines` on the way. */
-export function shadersFor(graph: NodeMaterial, mesh: AbstractMesh, defines: Defines, useInstances: boolean): ShaderPair {
+export function shadersFor(
+    graph: NodeMaterial,
+    mesh: AbstractMesh,
+    defines: Defines,
+    useInstances: boolean,
+): ShaderPair {
     const [vertex, fragment] = [vertexStateOf(graph), fragmentStateOf(graph)];
     const { sharedData } = vertex;
     const all = sharedData.blocksWithDefines;
     sharedData.blocksWithDefines = all.filter((block) => !isDoneByHost(block));
     try {
-        privateMember<Method<[Defines, AbstractMesh, boolean]>>(graph, "_processDefines").call(graph, defines, mesh, useInstances);
+        privateMember<Method<[Defines, AbstractMesh, boolean]>>(graph, "_processDefines").call(
+            graph,
+            defines,
+            mesh,
+            useInstances,
+        );
     } finally {
         sharedData.blocksWithDefines = all;
     }
@@ -81,7 +104,12 @@ export class GraphBinder {
         animate(graph);
         for (let i = 0; i < blocks.length; i++) blocks[i].bind(effect, graph, mesh);
         for (let i = 0; i < inputs.length; i++) {
-            privateMember<InputBlock["_transmit"]>(inputs[i], "_transmit").call(inputs[i], effect, graph.getScene(), graph);
+            privateMember<InputBlock["_transmit"]>(inputs[i], "_transmit").call(
+                inputs[i],
+                effect,
+                graph.getScene(),
+                graph,
+            );
         }
     }
 

@@ -10,4 +10,5 @@ export const hasWorn = (mesh: AbstractMesh, material: Material): boolean =>
 type Assets = Readonly<{ meshes: AbstractMesh[]; materials: Material[] }>;
 
 /** The container that an asset was loaded into, which may not be in the scene yet, or else the scene. */
-export const loadedWith = (asset: AbstractMesh | BaseTexture, scene: Scene): Assets => privateMember<Assets | null>(asset, "_parentContainer") ?? scene;
+export const loadedWith = (asset: AbstractMesh | BaseTexture, scene: Scene): Assets =>
+    privateMember<Assets | null>(asset, "_parentContainer") ?? scene;

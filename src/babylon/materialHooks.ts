@@ -4,7 +4,15 @@ import { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
 import { isInFrame } from "./frames.js";
 import { override, wrap } from "./patch.js";
-import type { AbstractMesh, BaseTexture, Effect, Material, NodeMaterial, SubMesh } from "./types.js";
+import {
+    type AbstractMesh,
+    type BaseTexture,
+    type Effect,
+    type Material,
+    type NodeMaterial,
+    type SubMesh,
+    CLIP_PLANES,
+} from "./types.js";
 
 type Undo = () => void;
 
@@ -40,7 +48,8 @@ export function leavePrepassWithoutDepthWrite(material: NodeMaterial): Undo {
 export function skipDrawingWhere(material: Material, test: (effect: Effect) => boolean): Undo {
     const isReady = material.isReadyForSubMesh;
     const value = (mesh: AbstractMesh, subMesh: SubMesh, useInstances?: boolean): boolean =>
-        isReady.call(material, mesh, subMesh, useInstances) && !(test(subMesh.effect!) && isInFrame(material.getScene()));
+        isReady.call(material, mesh, subMesh, useInstances) &&
+        !(test(subMesh.effect!) && isInFrame(material.getScene()));
     return override(material, "isReadyForSubMesh", { value, writable: true });
 }
 
@@ -59,4 +68,37 @@ export function trackAbandonedEffects(material: NodeMaterial): Undo {
         observer.remove();
         for (const [effect, count] of references) for (let i = 0; i < count; i++) effect.dispose();
     };
+}
+
+/** Calls back before each build. One that gives false stops it. */
+export function beforeBuild(material: NodeMaterial, mayBuild: () => boolean): Undo {
+    return wrap(material, "build", (build, ...options) => void (mayBuild() && build(...options)));
+}
+
+export function blendOnlyWhere(material: Material, test: (mesh: AbstractMesh) => boolean): Undo {
+    return wrap(material, "needAlphaBlendingForMesh", (needs, mesh: AbstractMesh) => needs(mesh) && test(mesh));
+}
+
+/** What Babylon reads of a material when it draws one of its other passes. */
+const READ_BY_PASSES = [
+    "alpha",
+    "alphaMode",
+    "backFaceCulling",
+    "cullBackFaces",
+    "sideOrientation",
+    "fillMode",
+    "zOffset",
+    "zOffsetUnits",
+    "disableDepthWrite",
+    "emissiveColor",
+    "emissiveTexture",
+    "emissiveIntensity",
+    ...CLIP_PLANES,
+];
+
+/** Has a graph draw its host's other passes with the host's own settings. */
+export function mirrorHost(graph: NodeMaterial, host: Material): void {
+    for (const key of READ_BY_PASSES)
+        override(graph, key, { get: () => host[key as keyof Material], set: () => undefined });
+    graph.needAlphaBlendingForMesh = (mesh): boolean => host.needAlphaBlendingForMesh(mesh);
 }

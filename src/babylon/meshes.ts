@@ -8,10 +8,14 @@ import type { AbstractMesh, Geometry, Material } from "./types.js";
 
 /** Reading `scene.defaultMaterial` would make one. */
 export function materialOf(mesh: AbstractMesh): Material | null {
-    return mesh.material ?? (privateMember(mesh.getScene(), "_hasDefaultMaterial") ? mesh.getScene().defaultMaterial : null);
+    return (
+        mesh.material ??
+        (privateMember(mesh.getScene(), "_hasDefaultMaterial") ? mesh.getScene().defaultMaterial : null)
+    );
 }
 
-export const subMaterialsOf = (material: Material | null): (Material | null)[] | undefined => (material as MultiMaterial | null)?.subMaterials;
+export const subMaterialsOf = (material: Material | null): (Material | null)[] | undefined =>
+    (material as MultiMaterial | null)?.subMaterials;
 
 export function hasGltfMark(mesh: AbstractMesh, material: Material): boolean {
     // A mesh has this member only once a loader sets it. A material always has it.
@@ -22,16 +26,22 @@ export function hasGltfMark(mesh: AbstractMesh, material: Material): boolean {
 /** With culling off, Babylon allows for a mirrored mesh's winding only on a material that says this. */
 export function keepWindingWithCullingOff(material: Material): void {
     // Versions differ in which method reads it.
-    const methods = Object.values(Object.getOwnPropertyDescriptors(Mesh.prototype)).map(({ value }) => value as unknown);
+    const methods = Object.values(Object.getOwnPropertyDescriptors(Mesh.prototype)).map(
+        ({ value }) => value as unknown,
+    );
     Object.assign(material, { [nameUsedBy(methods, "_twoSidedLighting")]: true });
 }
 
 /** Calls back with the kind of vertex data that changed, or none for all of it. The public `onGeometryUpdated` is one slot, and the user's. */
 export function watchGeometry(geometry: Geometry, onUpdate: (kind?: string) => void): () => void {
-    return wrap(geometry as unknown as { _notifyUpdate(kind?: string): void }, "_notifyUpdate", (notify, kind?: string) => {
-        onUpdate(kind);
-        notify(kind);
-    });
+    return wrap(
+        geometry as unknown as { _notifyUpdate(kind?: string): void },
+        "_notifyUpdate",
+        (notify, kind?: string) => {
+            onUpdate(kind);
+            notify(kind);
+        },
+    );
 }
 
 /** Gives a geometry each vertex's number, in a buffer that shaders can read and that nothing else lists, copies or saves. */

@@ -3,7 +3,8 @@ import { babylonChanged, privateMember, replaceText, setPrivateMember } from "./
 import type { Block, BuildState, NodeMaterial, Port } from "./types.js";
 
 export const vertexStateOf = (material: NodeMaterial): BuildState => privateMember(material, "_vertexCompilationState");
-export const fragmentStateOf = (material: NodeMaterial): BuildState => privateMember(material, "_fragmentCompilationState");
+export const fragmentStateOf = (material: NodeMaterial): BuildState =>
+    privateMember(material, "_fragmentCompilationState");
 export const isBuilt = (material: NodeMaterial): boolean => privateMember(material, "_buildWasSuccessful");
 export const vertexOutputsOf = (material: NodeMaterial): Block[] => privateMember(material, "_vertexOutputNodes");
 export const fragmentOutputsOf = (material: NodeMaterial): Block[] => privateMember(material, "_fragmentOutputNodes");
@@ -46,7 +47,12 @@ export function replaceNextCode(block: Block, write: (state: BuildState) => void
 }
 
 /** Has a block write its code once more, on other variables, and leaves it as it was. */
-export function writeCodeAgain(block: Block, state: BuildState, inputNames: Map<Port, string>, outputNames: readonly string[]): void {
+export function writeCodeAgain(
+    block: Block,
+    state: BuildState,
+    inputNames: Map<Port, string>,
+    outputNames: readonly string[],
+): void {
     const touched = [block, ...block.inputs, ...block.outputs];
     const before = touched.map((object) => Object.getOwnPropertyDescriptors(object));
     for (const [input, name] of inputNames) {

@@ -20,10 +20,16 @@ function scalarsRead(varying: Declared, code: string): string[] {
     const [, matrix, column] = /^(.+)_r([0-3])$/.exec(varying.name) ?? [];
     const name = matrix ? `(?:${varying.name}|${matrix}(?!\\[[^${column}]\\])(?:\\[\\d\\])?)` : varying.name;
     const read = new Set<string>();
-    for (const [, index, swizzle] of code.matchAll(RegExp(`\\b${name}(?!\\w)(\\[\\w+\\])?(?:\\.([xyzwrgba]+)\\b)?`, "g"))) {
+    for (const [, index, swizzle] of code.matchAll(
+        RegExp(`\\b${name}(?!\\w)(\\[\\w+\\])?(?:\\.([xyzwrgba]+)\\b)?`, "g"),
+    )) {
         const isIndexed = rows[0] !== "";
-        const axes = swizzle && isIndexed === !!index ? Array.from(swizzle, (letter) => AXES["xyzwrgba".indexOf(letter) % 4]) : [...AXES.slice(0, width)];
-        for (const row of rows.includes(index) ? [index] : rows) for (const axis of axes) read.add(width > 1 ? `${row}.${axis}` : row);
+        const axes =
+            swizzle && isIndexed === !!index
+                ? Array.from(swizzle, (letter) => AXES["xyzwrgba".indexOf(letter) % 4])
+                : [...AXES.slice(0, width)];
+        for (const row of rows.includes(index) ? [index] : rows)
+            for (const axis of axes) read.add(width > 1 ? `${row}.${axis}` : row);
     }
     return [...read];
 }
@@ -36,24 +42,38 @@ export interface PackingOptions {
 }
 
 /** Takes preprocessed shaders. Each varying becomes a plain variable in both, which is copied to or from the packed ones. */
-export function packVaryings({ vertex, fragment }: ShaderPair, isWgsl: boolean, options: PackingOptions = {}): ShaderPair {
+export function packVaryings(
+    { vertex, fragment }: ShaderPair,
+    isWgsl: boolean,
+    options: PackingOptions = {},
+): ShaderPair {
     const { prefix = "surfacePacked", keepsAll = false } = options;
     const varyings = declaredAs("varying", vertex).filter(({ type }) => /^(float|f32|vec|mat)/.test(type));
     const isPacked = (name: string): boolean => varyings.some((varying) => varying.name === name);
     const inFragment = declaredAs("varying", fragment).filter(({ name }) => isPacked(name));
     // Babylon's WGSL copies every varying to a variable of the same name, which is no read.
-    const readers = withoutDeclarations(fragment, inFragment).replace(/var<private> \w+: \w+;|^(\w+) = (?:mat4x4f\()?fragmentInputs\.\1(?:;|_r0.*)/gm, "");
+    const readers = withoutDeclarations(fragment, inFragment).replace(
+        /var<private> \w+: \w+;|^(\w+) = (?:mat4x4f\()?fragmentInputs\.\1(?:;|_r0.*)/gm,
+        "",
+    );
 
     const variableOf = (name: string): string => (isWgsl ? `${name}Unpacked` : name);
-    const scalars = varyings.flatMap((varying) => scalarsRead(varying, keepsAll ? varying.name : readers).map((suffix) => variableOf(varying.name) + suffix));
-    const slots = Array.from({ length: Math.ceil(scalars.length / 4) }, (_, i) => [...scalars.slice(4 * i, 4 * i + 4), "0.0", "0.0", "0.0"].slice(0, 4));
-    const declared = slots.map((_, i) => (isWgsl ? `varying ${prefix}${i}: vec4f;\n` : `varying vec4 ${prefix}${i};\n`)).join("");
+    const scalars = varyings.flatMap((varying) =>
+        scalarsRead(varying, keepsAll ? varying.name : readers).map((suffix) => variableOf(varying.name) + suffix),
+    );
+    const slots = Array.from({ length: Math.ceil(scalars.length / 4) }, (_, i) =>
+        [...scalars.slice(4 * i, 4 * i + 4), "0.0", "0.0", "0.0"].slice(0, 4),
+    );
+    const declared = slots
+        .map((_, i) => (isWgsl ? `varying ${prefix}${i}: vec4f;\n` : `varying vec4 ${prefix}${i};\n`))
+        .join("");
 
     const withVariables = (code: string, own: readonly Declared[]): string => {
         if (!isWgsl) return own.reduce((rest, { text }) => rest.replace(text, text.replace("varying", "")), code);
         const variables = varyings.map(({ name, type }) => `var<private> ${variableOf(name)}: ${type};\n`).join("");
-        const renamed = withoutDeclarations(code, own).replace(/\b(?:vertexOutputs|fragmentInputs|input)\.(\w+)/g, (read, name: string) =>
-            isPacked(name) ? variableOf(name) : read,
+        const renamed = withoutDeclarations(code, own).replace(
+            /\b(?:vertexOutputs|fragmentInputs|input)\.(\w+)/g,
+            (read, name: string) => (isPacked(name) ? variableOf(name) : read),
         );
         return variables + renamed;
     };

@@ -1,7 +1,10 @@
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.pure.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
-import { MaterialPluginEvent, type MaterialPluginPrepareEffect } from "@babylonjs/core/Materials/materialPluginEvent.js";
+import {
+    MaterialPluginEvent,
+    type MaterialPluginPrepareEffect,
+} from "@babylonjs/core/Materials/materialPluginEvent.js";
 import { privateMember, setPrivateMember } from "./checked.js";
 import { wrap } from "./patch.js";
 

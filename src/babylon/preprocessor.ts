@@ -27,9 +27,14 @@ function withIncludes(code: string, material: NodeMaterial, counts: Record<strin
         for (let i = 0; i < pairs.length; i += 2) text = text.replace(RegExp(pairs[i], "g"), pairs[i + 1]);
         if (indices !== undefined) {
             // With no uniform buffers, each member of a light is a uniform of its own.
-            if (!material.getScene().getEngine().supportsUniformBuffers) text = text.replace(/light\{X\}\.(\w*)/g, "$1{X}");
+            if (!material.getScene().getEngine().supportsUniformBuffers)
+                text = text.replace(/light\{X\}\.(\w*)/g, "$1{X}");
             const [first, end] = indices.split("..");
-            const copies = end ? Array.from({ length: (counts[end] ?? Number(end)) - Number(first) }, (_, i) => String(Number(first) + i)) : [first];
+            const copies = end
+                ? Array.from({ length: (counts[end] ?? Number(end)) - Number(first) }, (_, i) =>
+                      String(Number(first) + i),
+                  )
+                : [first];
             text = copies.map((index) => text.replaceAll("{X}", index)).join("\n");
         }
         return withIncludes(text, material, counts);
@@ -50,7 +55,10 @@ function holds(condition: string, macros: Macros): boolean {
         const [a, b] = [numberOf(name), numberOf(tokens.splice(0, 2)[1])];
         return !Number.isNaN(a + b) && compare(a, b);
     };
-    const chain = (operator: string, operand: () => boolean): boolean[] => [operand(), ...(takes(operator) ? chain(operator, operand) : [])];
+    const chain = (operator: string, operand: () => boolean): boolean[] => [
+        operand(),
+        ...(takes(operator) ? chain(operator, operand) : []),
+    ];
     const either = (): boolean => chain("||", () => !chain("&&", term).includes(false)).includes(true);
     return either();
 }
@@ -94,7 +102,10 @@ export function preprocessed(code: string, material: NodeMaterial, defines: Defi
         USE_EXACT_SRGB_CONVERSIONS: engine.useExactSrgbConversions,
     };
     for (const [name, isDefined] of Object.entries(ofEngine)) if (isDefined) define(name, macros);
-    const counts = { maxSimultaneousLights: material.maxSimultaneousLights, maxSimultaneousMorphTargets: defines.NUM_MORPH_INFLUENCERS };
+    const counts = {
+        maxSimultaneousLights: material.maxSimultaneousLights,
+        maxSimultaneousMorphTargets: defines.NUM_MORPH_INFLUENCERS,
+    };
     const kept = withoutConditionals(withIncludes(code, material, counts).replace(COMMENT, ""), macros);
     return kept.replace(/(?<=\[)[A-Za-z_]\w*(?=\])/g, (length) => macros.get(length) || length);
 }

@@ -20,11 +20,18 @@ const ENTRY_POINT = /^(?:void main\(|@vertex|@fragment)[^{]*\{/m;
 /** A shader in three: all before its entry point, that function's heading, and its statements. */
 export function splitAtEntry(code: string): { declarations: string; heading: string; body: string } {
     const { 0: heading, index } = findText(code, ENTRY_POINT, "the entry point");
-    return { declarations: code.slice(0, index), heading, body: code.slice(index! + heading.length, code.lastIndexOf("}")) };
+    return {
+        declarations: code.slice(0, index),
+        heading,
+        body: code.slice(index! + heading.length, code.lastIndexOf("}")),
+    };
 }
 
 /** Adds declarations before the entry point, and statements at its start and its end. */
-export function extended(code: string, { declared = "", first = "", last = "" }: { declared?: string; first?: string; last?: string }): string {
+export function extended(
+    code: string,
+    { declared = "", first = "", last = "" }: { declared?: string; first?: string; last?: string },
+): string {
     const { declarations, heading, body } = splitAtEntry(code);
     return `${declarations}${declared}${heading}\n${first}${body}\n${last}}`;
 }
@@ -53,4 +60,5 @@ export function usedAmong(declared: readonly Declared[], code: string): Declared
     return declared.filter(({ name }) => names.has(name));
 }
 
-export const withoutDeclarations = (code: string, declared: readonly Declared[]): string => declared.reduce((rest, { text }) => rest.replace(text, ""), code);
+export const withoutDeclarations = (code: string, declared: readonly Declared[]): string =>
+    declared.reduce((rest, { text }) => rest.replace(text, ""), code);

@@ -19,12 +19,20 @@ export class ShadowWrapper extends ShadowDepthWrapper {
         this.dispose();
     }
 
-    override isReadyForSubMesh(subMesh: SubMesh, defines: string[], _generator: ShadowGenerator, useInstances: boolean, passId: number): boolean {
+    override isReadyForSubMesh(
+        subMesh: SubMesh,
+        defines: string[],
+        _generator: ShadowGenerator,
+        useInstances: boolean,
+        passId: number,
+    ): boolean {
         this.announce(passId, defines);
         return this.baseMaterial.isReadyForSubMesh(subMesh.getRenderingMesh(), subMesh, useInstances);
     }
 
     override getEffect(subMesh: SubMesh | null): DrawWrapper | null {
-        return (subMesh && privateMember<() => DrawWrapper | undefined>(subMesh, "_getDrawWrapper").call(subMesh)) ?? null;
+        return (
+            (subMesh && privateMember<() => DrawWrapper | undefined>(subMesh, "_getDrawWrapper").call(subMesh)) ?? null
+        );
     }
 }

@@ -1,8 +1,7 @@
 /** Short names for the parts of Babylon that nearly every file here needs. */
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
-import { NodeMaterialBlockConnectionPointTypes as PortType } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 
-export { PortType };
+export { NodeMaterialBlockConnectionPointTypes as PortType } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 export { NodeMaterialBlockTargets as Target } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
 export { NodeMaterialSystemValues as SystemValue } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 export type { NodeMaterial, NodeMaterialDefines as Defines } from "@babylonjs/core/Materials/Node/nodeMaterial.pure.js";
@@ -19,21 +18,7 @@ export type { Material } from "@babylonjs/core/Materials/material.pure.js";
 export type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 export type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 
-/** The port types that hold each number of scalars. */
-export const TYPES_OF_WIDTH: Readonly<Record<number, readonly PortType[]>> = {
-    1: [PortType.Float],
-    2: [PortType.Vector2],
-    3: [PortType.Vector3, PortType.Color3],
-    4: [PortType.Vector4, PortType.Color4],
-    16: [PortType.Matrix],
-};
-
-const WIDTHS = [1, 2, 3, 4, 16];
-
-/** 0 for a type that holds no numbers. */
-export function widthOf(type: PortType): number {
-    return WIDTHS.find((width) => TYPES_OF_WIDTH[width].includes(type)) ?? 0;
-}
+export { TYPES_OF_WIDTH, widthOf } from "./widths.js";
 
 /** Their names on a material and on a scene. */
 export const CLIP_PLANES = ["clipPlane", "clipPlane2", "clipPlane3", "clipPlane4", "clipPlane5", "clipPlane6"] as const;

@@ -12,7 +12,8 @@ export interface Unsaved {
 const originals = new WeakMap<Unsaved, NodeMaterial>();
 
 const pbrBlockOf = (material: NodeMaterial): Record<string, unknown> | undefined =>
-    material.attachedBlocks.find((block) => block.getClassName() === "PBRMetallicRoughnessBlock") as Record<string, unknown> | undefined;
+    material.attachedBlocks.find((block) => block.getClassName() === "PBRMetallicRoughnessBlock") as
+        Record<string, unknown> | undefined;
 
 export function unsavedOf(material: NodeMaterial): Unsaved {
     const pbr = pbrBlockOf(material);
@@ -26,7 +27,8 @@ export function unsavedOf(material: NodeMaterial): Unsaved {
 
 /** No file holds a mirror or a texture made from raw data, but a clone can share them. Blocks of one name pair up in order. */
 function shareTextures(original: NodeMaterial, clone: NodeMaterial): void {
-    const holdersIn = (material: NodeMaterial): (Block & { texture: BaseTexture | null })[] => material.getAllTextureBlocks() as never;
+    const holdersIn = (material: NodeMaterial): (Block & { texture: BaseTexture | null })[] =>
+        material.getAllTextureBlocks() as never;
     const unpaired = holdersIn(clone);
     for (const { name, texture } of holdersIn(original)) {
         const index = unpaired.findIndex((block) => block.name === name);

@@ -7,7 +7,12 @@ const ASSIGNMENT = /^\s*(?:\w+\s+)?(\w+)(?:\.[xyzw]+|\s*:[^=]+)?\s*\+?=(?!=)([^{
 function namesBehindOutputs(vertex: string): Set<string> {
     const { declarations, body } = splitAtEntry(vertex);
     // Functions and varyings are among the declarations, so whatever they mention counts as needed.
-    const needed = new Set(["gl_Position", "gl_PointSize", "vertexOutputs", ...namesIn(withoutDeclarations(declarations, declaredAs("attribute", vertex)))]);
+    const needed = new Set([
+        "gl_Position",
+        "gl_PointSize",
+        "vertexOutputs",
+        ...namesIn(withoutDeclarations(declarations, declaredAs("attribute", vertex))),
+    ]);
     const sources = new Map<string, string[]>();
     for (const statement of body.split(";")) {
         const [, target, value] = ASSIGNMENT.exec(statement) ?? [];
@@ -25,7 +30,9 @@ export function withoutUnusedAttributes(vertex: string, isWgsl: boolean): string
         .filter(({ name }) => !needed.has(name))
         .reduce(
             (code, { name, text }) =>
-                code.replace(text, text.replace("attribute", isWgsl ? "var<private>" : "")).replace(RegExp(`vertexInputs\\.(${name})\\b`, "g"), "$1"),
+                code
+                    .replace(text, text.replace("attribute", isWgsl ? "var<private>" : ""))
+                    .replace(RegExp(`vertexInputs\\.(${name})\\b`, "g"), "$1"),
             vertex,
         );
 }
@@ -35,5 +42,8 @@ export function withoutUnusedTextures(code: string): string {
     const used = usedAmong(textures, code);
     return textures
         .filter((texture) => !used.includes(texture))
-        .reduce((rest, { name, text }) => rest.replace(text, "").replace(RegExp(`var ${name}Sampler\\s*:\\s*\\w+;`), ""), code);
+        .reduce(
+            (rest, { name, text }) => rest.replace(text, "").replace(RegExp(`var ${name}Sampler\\s*:\\s*\\w+;`), ""),
+            code,
+        );
 }

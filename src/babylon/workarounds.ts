@@ -30,13 +30,16 @@ function defineOf(attribute: string): string | undefined {
 
 function defineAttributes({ attributes }: BuildState, defines: Defines, mesh?: AbstractMesh): void {
     if (!privateMember(defines, "_areAttributesDirty")) return;
-    for (const name of attributes) if (ALWAYS_DECLARED.test(name)) defines.setValue(defineOf(name)!, !!mesh?.isVerticesDataPresent(name), true);
+    for (const name of attributes)
+        if (ALWAYS_DECLARED.test(name)) defines.setValue(defineOf(name)!, !!mesh?.isVerticesDataPresent(name), true);
 }
 
 /** Attributes that the mesh lacks become constants. Stock WGSL would also read them from the vertex's inputs. */
 function dropAbsentAttributes(vertex: BuildState, defines: Defines): void {
     const isAbsent = (name: string): boolean => defineOf(name) !== undefined && !defines[defineOf(name)!];
-    let code = vertex.compilationString.replace(/vertexInputs\.(\w+)/g, (read, name: string) => (isAbsent(name) ? name : read));
+    let code = vertex.compilationString.replace(/vertexInputs\.(\w+)/g, (read, name: string) =>
+        isAbsent(name) ? name : read,
+    );
     for (const name of vertex.attributes) {
         if (!ALWAYS_DECLARED.test(name) || !isAbsent(name)) continue;
         const [line, type] = findText(code, RegExp(`^attribute (?:(vec4) ${name}|${name}: vec4f);`, "m"), "attributes");
@@ -48,7 +51,12 @@ function dropAbsentAttributes(vertex: BuildState, defines: Defines): void {
 /** Stock WGSL omits `uniforms.` before the matrices of textures and reflections. Each pattern also takes the text once Babylon has mended it. */
 function qualifyMatrices({ vertex, fragment }: BuildHooks, defines: Defines): void {
     if (defines.REFLECTION) {
-        fragment.compilationString = replaceText(fragment.compilationString, /^\s*, (?:uniforms\.)?(reflectionMatrix\d*)$/gm, ", uniforms.$1", "reflection");
+        fragment.compilationString = replaceText(
+            fragment.compilationString,
+            /^\s*, (?:uniforms\.)?(reflectionMatrix\d*)$/gm,
+            ", uniforms.$1",
+            "reflection",
+        );
     }
     if (vertex.uniforms.includes("textureTransform")) {
         const pattern = /(?:vec2f)?\((?:uniforms\.)?(textureTransform\d* \* .*)\)(?:\.xy)?;/g;
@@ -62,17 +70,23 @@ export function applyWorkarounds(build: BuildHooks): void {
     build.listen(material.onBuildObservable, () => material.markDirty(true));
     for (const block of material.attachedBlocks) {
         // Stock morphs are bound once for all the meshes that share a material.
-        if (block.getClassName() === "MorphTargetsBlock") build.onBindMesh((effect, mesh) => block.bind(effect, material, mesh as never));
+        if (block.getClassName() === "MorphTargetsBlock")
+            build.onBindMesh((effect, mesh) => block.bind(effect, material, mesh as never));
         // A stock reflection keeps to the kind of environment that the scene had, or lacked, when it was built.
         if (block.getClassName() === "ReflectionBlock") build.dependOn(() => scene.environmentTexture?.isCube);
     }
-    build.onDefines((defines, _material, mesh) => defineAttributes(vertex, defines, mesh));
+    build.onDefines((defines, _material, mesh) => {
+        defineAttributes(vertex, defines, mesh);
+        // A rebuild clears these, and nothing sets them again.
+        defines.AREALIGHTSUPPORTED = defines.AREALIGHTNOROUGHTNESS = true;
+    });
     build.onCode((defines) => {
         dropAbsentAttributes(vertex, defines);
         if (build.language === "wgsl") qualifyMatrices(build, defines);
     });
     // A phone reads 16 bits from a sampler that asks for no more, and an engine can be set to do all its maths so.
     if (build.language === "glsl" && scene.getEngine().getCaps().highPrecisionShaderSupported) {
-        for (const state of [vertex, fragment]) declareFirst(state, "precision highp float;\nprecision highp sampler2D;\n");
+        for (const state of [vertex, fragment])
+            declareFirst(state, "precision highp float;\nprecision highp sampler2D;\n");
     }
 }

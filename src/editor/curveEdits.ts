@@ -5,7 +5,8 @@ export type Side = "leftSlope" | "rightSlope";
 type Points = readonly CurvePoint[];
 
 /** The point that a side's segment leads to. */
-export const neighborOf = (points: Points, index: number, side: Side): CurvePoint | undefined => points[index + (side === "leftSlope" ? -1 : 1)];
+export const neighborOf = (points: Points, index: number, side: Side): CurvePoint | undefined =>
+    points[index + (side === "leftSlope" ? -1 : 1)];
 
 /** The slope as drawn: the point's own, or else that of the line to its neighbour. */
 export function slopeAt(points: Points, index: number, side: Side): number {

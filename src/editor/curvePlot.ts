@@ -49,8 +49,16 @@ export class CurvePlot {
     show(): void {
         const { points } = this.editing.value;
         const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-        if (!this.drag) this.view = { left: Math.min(0, ...xs), right: Math.max(1, ...xs), bottom: Math.min(0, ...ys), top: Math.max(1, ...ys) };
-        const grid = [0, 0.25, 0.5, 0.75, 1].map((at) => `M${this.toPlot(at, 0)}L${this.toPlot(at, 1)}M${this.toPlot(0, at)}L${this.toPlot(1, at)}`);
+        if (!this.drag)
+            this.view = {
+                left: Math.min(0, ...xs),
+                right: Math.max(1, ...xs),
+                bottom: Math.min(0, ...ys),
+                top: Math.max(1, ...ys),
+            };
+        const grid = [0, 0.25, 0.5, 0.75, 1].map(
+            (at) => `M${this.toPlot(at, 0)}L${this.toPlot(at, 1)}M${this.toPlot(0, at)}L${this.toPlot(1, at)}`,
+        );
         this.element.replaceChildren(
             svg("title", {}, HELP),
             svg("path", { class: "grid", d: grid.join("") }),
@@ -59,7 +67,13 @@ export class CurvePlot {
             ...SIDES.flatMap((side) => (neighborOf(points, this.selected, side) ? this.handle(side) : [])),
             ...points.map(({ x, y }, index) => {
                 const [cx, cy] = this.toPlot(x, y);
-                return svg("circle", { cx, cy, r: 4.5, "data-index": index, class: index === this.selected ? "selected" : "" });
+                return svg("circle", {
+                    cx,
+                    cy,
+                    r: 4.5,
+                    "data-index": index,
+                    class: index === this.selected ? "selected" : "",
+                });
             }),
         );
         this.onShown();
@@ -82,8 +96,12 @@ export class CurvePlot {
     private handle(side: Side): SVGElement[] {
         const { points } = this.editing.value;
         const { x, y } = points[this.selected];
-        const [[fromX, fromY], [aheadX, aheadY]] = [this.toPlot(x, y), this.toPlot(x + 1, y + slopeAt(points, this.selected, side))];
-        const reach = (side === "leftSlope" ? -HANDLE_LENGTH : HANDLE_LENGTH) / Math.hypot(aheadX - fromX, aheadY - fromY);
+        const [[fromX, fromY], [aheadX, aheadY]] = [
+            this.toPlot(x, y),
+            this.toPlot(x + 1, y + slopeAt(points, this.selected, side)),
+        ];
+        const reach =
+            (side === "leftSlope" ? -HANDLE_LENGTH : HANDLE_LENGTH) / Math.hypot(aheadX - fromX, aheadY - fromY);
         const [atX, atY] = [fromX + reach * (aheadX - fromX), fromY + reach * (aheadY - fromY)];
         return [
             svg("path", { class: "arm", d: `M${fromX},${fromY}L${atX},${atY}` }),
@@ -93,13 +111,19 @@ export class CurvePlot {
 
     private toPlot(x: number, y: number): Pair {
         const { left, right, bottom, top } = this.view;
-        return [MARGIN + ((x - left) / (right - left)) * (WIDTH - 2 * MARGIN), MARGIN + ((top - y) / (top - bottom)) * (HEIGHT - 2 * MARGIN)];
+        return [
+            MARGIN + ((x - left) / (right - left)) * (WIDTH - 2 * MARGIN),
+            MARGIN + ((top - y) / (top - bottom)) * (HEIGHT - 2 * MARGIN),
+        ];
     }
 
     private under({ clientX, clientY }: PointerEvent): Pair {
         const { left, right, bottom, top } = this.view;
         const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.element.getScreenCTM()!.inverse());
-        return [left + ((x - MARGIN) / (WIDTH - 2 * MARGIN)) * (right - left), top - ((y - MARGIN) / (HEIGHT - 2 * MARGIN)) * (top - bottom)];
+        return [
+            left + ((x - MARGIN) / (WIDTH - 2 * MARGIN)) * (right - left),
+            top - ((y - MARGIN) / (HEIGHT - 2 * MARGIN)) * (top - bottom),
+        ];
     }
 
     private placeUnder(event: PointerEvent): Pair {
@@ -115,10 +139,14 @@ export class CurvePlot {
         const curve = this.editing.value;
         if (index) this.chosen = Number(index);
         if (event.button === 2 && index) this.removePoint();
-        if (event.button === 2 && side) this.editing.commit(() => (curve.points = changed(curve.points, this.selected, { [side]: undefined })));
+        if (event.button === 2 && side)
+            this.editing.commit(() => (curve.points = changed(curve.points, this.selected, { [side]: undefined })));
         if (event.button !== 0) return;
         this.drag = { from: event, side, hasEdited: !index && !side };
-        if (this.drag.hasEdited && !this.editing.preview(() => ([curve.points, this.chosen] = inserted(curve, ...this.placeUnder(event)))))
+        if (
+            this.drag.hasEdited &&
+            !this.editing.preview(() => ([curve.points, this.chosen] = inserted(curve, ...this.placeUnder(event))))
+        )
             this.drag = undefined;
         this.element.setPointerCapture(event.pointerId);
         this.show();
@@ -126,11 +154,23 @@ export class CurvePlot {
 
     private move(event: PointerEvent): void {
         const { drag, selected } = this;
-        if (!drag || (!drag.hasEdited && Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) < DRAG_THRESHOLD)) return;
+        if (
+            !drag ||
+            (!drag.hasEdited &&
+                Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) < DRAG_THRESHOLD)
+        )
+            return;
         const curve = this.editing.value;
         const [x, y] = this.placeUnder(event);
         drag.hasEdited = true;
-        this.editing.preview(() => (curve.points = changed(curve.points, selected, drag.side ? this.slopesToward(event, drag.side) : { x, y })));
+        this.editing.preview(
+            () =>
+                (curve.points = changed(
+                    curve.points,
+                    selected,
+                    drag.side ? this.slopesToward(event, drag.side) : { x, y },
+                )),
+        );
     }
 
     private slopesToward(event: PointerEvent, side: Side): Partial<Record<Side, number>> {

@@ -1,6 +1,6 @@
 import { MAX_GODOT_TEXT } from "../blocks/height/godotCurve.js";
 import { type CurvePoint, type CurvePreset, RemapCurve } from "../blocks/height/remapCurve.js";
-import { labelOf } from "../graph/defineBlock.js";
+import { labelOf } from "../graph/define/defineBlock.js";
 import { changed } from "./curveEdits.js";
 import { CurvePlot } from "./curvePlot.js";
 import { button, html, labelled, NumberField, row } from "./dom.js";
@@ -8,7 +8,12 @@ import type { Editing, Widget } from "./widget.js";
 
 function presetList(editing: Editing<RemapCurve>): HTMLSelectElement {
     const options = RemapCurve.PRESETS.map((name) => html("option", { value: name }, labelOf(name)));
-    const list = html("select", { title: "Replace the curve with a preset" }, html("option", { value: "", hidden: "" }, "Preset…"), ...options);
+    const list = html(
+        "select",
+        { title: "Replace the curve with a preset" },
+        html("option", { value: "", hidden: "" }, "Preset…"),
+        ...options,
+    );
     list.onchange = () => {
         editing.commit(() => (editing.value.points = RemapCurve.Preset(list.value as CurvePreset).points));
         list.value = "";
@@ -20,7 +25,12 @@ function presetList(editing: Editing<RemapCurve>): HTMLSelectElement {
 /** A button, and a field that appears when a file holds several curves and one must be named. */
 function godotImport(editing: Editing<RemapCurve>): [opener: HTMLElement, nameField: HTMLElement] {
     const picker = html("input", { type: "file", accept: ".tres,.tscn", hidden: "" });
-    const name = html("input", { type: "text", title: "Which curve of the file", placeholder: "Curve name, then Enter", hidden: "" });
+    const name = html("input", {
+        type: "text",
+        title: "Which curve of the file",
+        placeholder: "Curve name, then Enter",
+        hidden: "",
+    });
 
     async function read(file: File, curve?: string): Promise<void> {
         // One character over the limit is enough to be refused.
@@ -58,10 +68,22 @@ export function curveWidget(editing: Editing<RemapCurve>): Widget {
     const plot = new CurvePlot(editing, () => fields.forEach((field) => field.show()));
     const fieldOf = (key: keyof CurvePoint, title: string, isOptional?: boolean): NumberField => {
         const write = (value?: number): boolean =>
-            editing.commit(() => (editing.value.points = changed(editing.value.points, plot.selected, { [key]: value })));
-        return new NumberField(title, () => editing.value.points[plot.selected][key], write, isOptional ? write : undefined);
+            editing.commit(
+                () => (editing.value.points = changed(editing.value.points, plot.selected, { [key]: value })),
+            );
+        return new NumberField(
+            title,
+            () => editing.value.points[plot.selected][key],
+            write,
+            isOptional ? write : undefined,
+        );
     };
-    const fields = [fieldOf("x", "x"), fieldOf("y", "y"), fieldOf("leftSlope", "Slope on arriving", true), fieldOf("rightSlope", "Slope on leaving", true)];
+    const fields = [
+        fieldOf("x", "x"),
+        fieldOf("y", "y"),
+        fieldOf("leftSlope", "Slope on arriving", true),
+        fieldOf("rightSlope", "Slope on leaving", true),
+    ];
     const [x, y, left, right] = fields.map(({ element }) => element);
     const [opener, nameField] = godotImport(editing);
     return {

@@ -18,7 +18,14 @@ import { addToPalette } from "./palette.js";
 
 export type { NodeEditorClass };
 
-const EXTENSIONS = [addToPalette, addControlsToNodes, layOutTidily, startValuesAtDefaults, showWiresMadeInBuilds, mendUndo];
+const EXTENSIONS = [
+    addToPalette,
+    addControlsToNodes,
+    layOutTidily,
+    startValuesAtDefaults,
+    showWiresMadeInBuilds,
+    mendUndo,
+];
 const extended = new WeakSet<object>();
 
 function explainMismatch(cause: string, state?: EditorState): void {

@@ -1,7 +1,7 @@
 /** The editor's own layout ignores the order of ports, which tangles a node with fifteen inputs, and opens on a corner of the graph. */
 import type { Block } from "../babylon/types.js";
-import { DeclaredBlock } from "../graph/declaredBlock.js";
-import { feedsOf, upstream } from "../graph/links.js";
+import { DeclaredBlock } from "../graph/define/declaredBlock.js";
+import { feedsOf, upstream } from "../graph/query/links.js";
 import { addFrame, aroundLayout, type Canvas, type Editor, type GraphNode } from "../babylon/editor.js";
 import { plumbingOf } from "./plumbingFrames.js";
 
@@ -21,7 +21,8 @@ function columnsOf(nodes: GraphNode[]): GraphNode[][] {
     const depths = new Map<Block, number>();
     const sourcesFirst = new Set(nodes.flatMap(({ content }) => upstream(content.data)));
     for (const block of [...sourcesFirst].reverse()) {
-        for (const { ownerBlock } of feedsOf(block)) depths.set(ownerBlock, Math.max(depths.get(ownerBlock) ?? 0, (depths.get(block) ?? 0) + 1));
+        for (const { ownerBlock } of feedsOf(block))
+            depths.set(ownerBlock, Math.max(depths.get(ownerBlock) ?? 0, (depths.get(block) ?? 0) + 1));
     }
     const columns: GraphNode[][] = [];
     for (const node of nodes) (columns[depths.get(node.content.data) ?? 0] ??= []).push(node);
@@ -67,7 +68,10 @@ function arrange(nodes: GraphNode[], x: number, y: number): void {
     for (const node of nodes) Object.assign(node, { x: node.x - left + x + ROW_GAP, y: node.y - top + y + ROW_GAP });
 }
 
-const cornerOf = (nodes: GraphNode[]): Corner => [Math.max(...nodes.map((node) => node.x + node.width)), Math.max(...nodes.map((node) => node.y + node.height))];
+const cornerOf = (nodes: GraphNode[]): Corner => [
+    Math.max(...nodes.map((node) => node.x + node.width)),
+    Math.max(...nodes.map((node) => node.y + node.height)),
+];
 
 /** Lays the user's blocks out between two folded frames, and gives the far corner of what can be seen. */
 function arrangeAndFold(editor: Editor): Corner {
@@ -93,7 +97,11 @@ function fitInView(canvas: Canvas, [width, height]: Corner): void {
     const zoom = Math.min(1, (hostCanvas.clientWidth - BORDER) / width, (hostCanvas.clientHeight - BORDER) / height);
     // A hidden editor has no size.
     if (zoom > 0)
-        Object.assign(canvas, { zoom, x: (hostCanvas.clientWidth - BORDER - zoom * width) / 2, y: (hostCanvas.clientHeight - BORDER - zoom * height) / 2 });
+        Object.assign(canvas, {
+            zoom,
+            x: (hostCanvas.clientWidth - BORDER - zoom * width) / 2,
+            y: (hostCanvas.clientHeight - BORDER - zoom * height) / 2,
+        });
 }
 
 /** The editor sizes its panes after it has loaded the graph, so the view follows them until the user takes over. */
@@ -106,7 +114,10 @@ function keepInViewUntilTouched({ state, canvas }: Editor, corner: Corner): void
     });
     resizing.observe(canvas.hostCanvas);
     for (const type of ["pointerdown", "wheel", "keydown", "drop"]) {
-        state.hostElement.ownerDocument.addEventListener(type, () => resizing.disconnect(), { capture: true, once: true });
+        state.hostElement.ownerDocument.addEventListener(type, () => resizing.disconnect(), {
+            capture: true,
+            once: true,
+        });
     }
 }
 
@@ -116,7 +127,8 @@ export function layOutTidily(editor: Editor): void {
     let isOpening = true;
     queueMicrotask(() => (isOpening = false));
     aroundLayout(canvas, (distribute) => {
-        if (canvas.frames.length || !canvas.nodes.some(({ content }) => content.data instanceof DeclaredBlock)) return distribute();
+        if (canvas.frames.length || !canvas.nodes.some(({ content }) => content.data instanceof DeclaredBlock))
+            return distribute();
         const corner = arrangeAndFold(editor);
         fitInView(canvas, corner);
         if (isOpening) keepInViewUntilTouched(editor, corner);

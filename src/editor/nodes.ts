@@ -1,18 +1,29 @@
 /** What our blocks' nodes have beyond the stock ones: curves and waves to edit in place. */
 import type { NodeMaterial } from "../babylon/types.js";
-import { DeclaredBlock } from "../graph/declaredBlock.js";
-import { labelOf } from "../graph/defineBlock.js";
-import { change } from "../graph/saving.js";
+import { DeclaredBlock } from "../graph/define/declaredBlock.js";
+import { labelOf } from "../graph/define/defineBlock.js";
+import { change } from "../graph/define/saving.js";
 import { curveWidget } from "./curveWidget.js";
 import { html } from "./dom.js";
-import { aroundNewNode, aroundRefresh, appendWithPlainText, contentOf, type Editor, type GraphNode } from "../babylon/editor.js";
+import {
+    aroundNewNode,
+    aroundRefresh,
+    appendWithPlainText,
+    contentOf,
+    type Editor,
+    type GraphNode,
+} from "../babylon/editor.js";
 import { formulaWidget } from "./formulaWidget.js";
 import { STYLE } from "./style.js";
 import { waveWidget } from "./waveWidget.js";
 import type { Editing, Widget } from "./widget.js";
 
 /** By the type name of the setting. */
-const WIDGETS: Record<string, ((editing: Editing<never>) => Widget) | undefined> = { RemapCurve: curveWidget, WaveSet: waveWidget, SavedFormula: formulaWidget };
+const WIDGETS: Record<string, ((editing: Editing<never>) => Widget) | undefined> = {
+    RemapCurve: curveWidget,
+    WaveSet: waveWidget,
+    SavedFormula: formulaWidget,
+};
 /** A node with more inputs is tall already, so its settings start folded while they are untouched. */
 const MOST_INPUTS_UNFOLDED = 4;
 
@@ -21,7 +32,8 @@ export function addControlsToNodes({ state, canvas }: Editor): void {
     let previewed: NodeMaterial | undefined;
     state.onPreviewUpdatedObservable.add((material) => (previewed = material));
     // A copy says which block became which only if the material has places, and the first may be made before it has.
-    if (!state.nodeMaterial.editorData) queueMicrotask(() => state.stateManager.onUpdateRequiredObservable.notifyObservers(null));
+    if (!state.nodeMaterial.editorData)
+        queueMicrotask(() => state.stateManager.onUpdateRequiredObservable.notifyObservers(null));
     state.hostElement.append(html("style", {}, STYLE));
 
     /** The preview draws a parsed copy of the material. Changing that copy's numbers needs no compile. */
@@ -31,7 +43,12 @@ export function addControlsToNodes({ state, canvas }: Editor): void {
         if (twin instanceof DeclaredBlock) change(twin, key, JSON.parse(JSON.stringify(block.settingValues[key])));
     }
 
-    function addPanel(node: GraphNode, block: DeclaredBlock, key: string, createWidget: (editing: Editing<never>) => Widget): void {
+    function addPanel(
+        node: GraphNode,
+        block: DeclaredBlock,
+        key: string,
+        createWidget: (editing: Editing<never>) => Widget,
+    ): void {
         const setting = block.declaration.settings![key];
         const place = `${block.name} ${key}`;
         const memory = memories.get(place) ?? {};
@@ -66,9 +83,16 @@ export function addControlsToNodes({ state, canvas }: Editor): void {
         });
 
         const heading = html("summary", { title: setting.doc }, labelOf(key));
-        const panel = html("details", { class: "surface-setting", "data-setting": key }, heading, ...widget.elements, complaint);
+        const panel = html(
+            "details",
+            { class: "surface-setting", "data-setting": key },
+            heading,
+            ...widget.elements,
+            complaint,
+        );
         const isUntouched = JSON.stringify(block.settingValues[key]) === JSON.stringify(setting.initial());
-        panel.open = (memory.isOpen as boolean | undefined) ?? (block.inputs.length <= MOST_INPUTS_UNFOLDED || !isUntouched);
+        panel.open =
+            (memory.isOpen as boolean | undefined) ?? (block.inputs.length <= MOST_INPUTS_UNFOLDED || !isUntouched);
         heading.onclick = () => void (memory.isOpen = !panel.open);
         // The node would start to move, and the canvas would drop its selection.
         panel.onpointerdown = panel.onpointerup = (event) => event.stopPropagation();

@@ -1,20 +1,39 @@
 import type { Block } from "../babylon/types.js";
 import { registeredBlocks } from "../register.js";
-import { aroundNewBlock, aroundPaletteDrawing, addCustomEntries, type Editor, type PaletteItem } from "../babylon/editor.js";
+import {
+    aroundNewBlock,
+    aroundPaletteDrawing,
+    addCustomEntries,
+    type Editor,
+    type PaletteItem,
+} from "../babylon/editor.js";
 
 const SECTION = "Surface Blocks";
 /** Where the pointer holds a dropped node, as for stock blocks. */
 const GRIP = [100, 20] as const;
 
 /** Moves our lines from among the user's custom blocks, where they could be deleted, to a section of their own. */
-function withOwnSection(sections: PaletteItem[], tooltips: Record<string, string>, plainLine?: PaletteItem): PaletteItem[] {
+function withOwnSection(
+    sections: PaletteItem[],
+    tooltips: Record<string, string>,
+    plainLine?: PaletteItem,
+): PaletteItem[] {
     const isOurs = ({ key }: PaletteItem): boolean => Object.hasOwn(tooltips, key);
-    const withProps = (item: PaletteItem, props: object, key = item.key): PaletteItem => ({ ...item, key, props: { ...item.props, ...props } });
+    const withProps = (item: PaletteItem, props: object, key = item.key): PaletteItem => ({
+        ...item,
+        key,
+        props: { ...item.props, ...props },
+    });
     return sections.flatMap((section) => {
         const lines = section.props.children ?? [];
-        const ours = lines.filter(isOurs).map(({ key }) => withProps(plainLine!, { data: key, tooltip: tooltips[key] }, key));
+        const ours = lines
+            .filter(isOurs)
+            .map(({ key }) => withProps(plainLine!, { data: key, tooltip: tooltips[key] }, key));
         if (!ours.length) return section;
-        return [withProps(section, { children: lines.filter((line) => !isOurs(line)) }), withProps(section, { title: SECTION, children: ours }, SECTION)];
+        return [
+            withProps(section, { children: lines.filter((line) => !isOurs(line)) }),
+            withProps(section, { title: SECTION, children: ours }, SECTION),
+        ];
     });
 }
 
@@ -34,7 +53,8 @@ export function addToPalette({ state, graph, canvas, palette }: Editor): void {
     });
     palette.forceUpdate();
 
-    const isUnframed = (block: Block): boolean => !canvas.nodes.some((node) => node.content.data === block && node.enclosingFrameId >= 0);
+    const isUnframed = (block: Block): boolean =>
+        !canvas.nodes.some((node) => node.content.data === block && node.enclosingFrameId >= 0);
     aroundNewBlock(graph, (emitStock, name, x, y) => {
         const type = classes.get(name);
         if (!type) return emitStock(name, x, y);

@@ -1,6 +1,6 @@
 /** Which blocks of a surface graph are plumbing, for the editor to fold away. */
 import type { Block } from "../babylon/types.js";
-import { dependencies, isA } from "../graph/links.js";
+import { dependencies, isA } from "../graph/query/links.js";
 
 export interface Plumbing {
     readonly name: string;
@@ -13,7 +13,9 @@ export function plumbingOf(blocks: readonly Block[]): [before: Plumbing, after: 
     const ends = blocks.filter((block) => isA(block, "SurfaceOutputBlock", "SurfacePositionBlock"));
     const outputs = blocks.filter((block) => block.isFinalMerger);
     if (!ends.length) return undefined;
-    const before = dependencies(...blocks.filter((block) => isA(block, "MorphTargetsBlock", "InstancesBlock", "BonesBlock")));
+    const before = dependencies(
+        ...blocks.filter((block) => isA(block, "MorphTargetsBlock", "InstancesBlock", "BonesBlock")),
+    );
     const upstream = dependencies(...ends);
     const after = [...dependencies(...outputs)].filter((block) => !upstream.has(block) && !before.has(block));
     return [

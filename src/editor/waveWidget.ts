@@ -33,14 +33,25 @@ const WAVE: readonly Column<keyof Wave>[] = [
     { key: "angularFrequency", label: "ω", title: "Angular frequency, in radians a second", isOptional: true },
 ];
 
-function fieldOf<K>({ title, unit = 1, isOptional }: Column<K>, read: () => Wave["direction"] | undefined, write: (value?: number) => void): NumberField {
+function fieldOf<K>(
+    { title, unit = 1, isOptional }: Column<K>,
+    read: () => Wave["direction"] | undefined,
+    write: (value?: number) => void,
+): NumberField {
     const shown = (): number | undefined => (read() === undefined ? undefined : angleOf(read()!) / unit);
     return new NumberField(title, shown, (value) => write(value * unit), isOptional ? write : undefined);
 }
 
 /** A wave set keeps its waves and not the wind that drew them, so the wind applies only when it is asked to. */
 function windForm(editing: Editing<WaveSet>): HTMLElement {
-    const wind = (editing.memory.wind ??= { speed: 6, direction: 0, spread: 0.9, count: 16, choppiness: 0.85, seed: 1 }) as Wind;
+    const wind = (editing.memory.wind ??= {
+        speed: 6,
+        direction: 0,
+        spread: 0.9,
+        count: 16,
+        choppiness: 0.85,
+        seed: 1,
+    }) as Wind;
     const fields = WIND.map((column) => {
         const write = (value?: number): unknown => (wind[column.key] = value);
         return labelled(column.label, fieldOf(column, () => wind[column.key], write).element);
@@ -52,7 +63,8 @@ function windForm(editing: Editing<WaveSet>): HTMLElement {
 }
 
 export function waveWidget(editing: Editing<WaveSet>): Widget {
-    const setWaves = (change: (waves: Wave[]) => Wave[]): boolean => editing.commit(() => (editing.value.waves = change(editing.value.waves)));
+    const setWaves = (change: (waves: Wave[]) => Wave[]): boolean =>
+        editing.commit(() => (editing.value.waves = change(editing.value.waves)));
     const list = html("div", { class: "waves" });
     // The editor would zoom.
     list.onwheel = (event) => event.stopPropagation();
@@ -61,11 +73,13 @@ export function waveWidget(editing: Editing<WaveSet>): Widget {
     function fillList(): void {
         fields = editing.value.waves.map((_, i) =>
             WAVE.map((column) => {
-                const write = (value?: number): boolean => setWaves((waves) => waves.with(i, { ...waves[i], [column.key]: value }));
+                const write = (value?: number): boolean =>
+                    setWaves((waves) => waves.with(i, { ...waves[i], [column.key]: value }));
                 return fieldOf(column, () => editing.value.waves[i][column.key], write);
             }),
         );
-        const remover = (i: number): HTMLElement => button("×", "Remove this wave", () => setWaves((waves) => waves.toSpliced(i, 1)));
+        const remover = (i: number): HTMLElement =>
+            button("×", "Remove this wave", () => setWaves((waves) => waves.toSpliced(i, 1)));
         list.replaceChildren(
             ...[...WAVE, { label: "", title: "" }].map(({ label, title }) => html("span", { title }, label)),
             ...fields.flatMap((line, i) => [...line.map(({ element }) => element), remover(i)]),
@@ -79,7 +93,14 @@ export function waveWidget(editing: Editing<WaveSet>): Widget {
     const timeScale = new NumberField(
         "Clock seconds for each real second",
         () => editing.value.timeScale,
-        (value) => editing.commit(() => (editing.value.timeScale = WaveSet.Parse({ ...editing.value.toJSON(), timeScale: value }).timeScale)),
+        (value) =>
+            editing.commit(
+                () =>
+                    (editing.value.timeScale = WaveSet.Parse({
+                        ...editing.value.toJSON(),
+                        timeScale: value,
+                    }).timeScale),
+            ),
     );
     return {
         elements: [windForm(editing), list, row(labelled("Tempo", timeScale.element), add)],

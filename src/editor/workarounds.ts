@@ -2,8 +2,8 @@
 import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { type InputBlock, PortType } from "../babylon/types.js";
-import { DeclaredBlock } from "../graph/declaredBlock.js";
-import { feedsOf, upstream } from "../graph/links.js";
+import { DeclaredBlock } from "../graph/define/declaredBlock.js";
+import { feedsOf, upstream } from "../graph/query/links.js";
 import { aroundBuild, aroundNewValue, type Editor, type GraphNode } from "../babylon/editor.js";
 
 const VECTORS: Partial<Record<PortType, { FromArray(numbers: number[]): unknown }>> = {
@@ -19,7 +19,9 @@ export function startValuesAtDefaults({ state }: Editor): void {
     aroundNewValue(state, (create, root, port, canvas) => {
         const made = create(root, port, canvas);
         const { ownerBlock, name, type } = port.data;
-        const numbers = ownerBlock instanceof DeclaredBlock && (ownerBlock.declaration.inputs[name].default as number[] | undefined);
+        const numbers =
+            ownerBlock instanceof DeclaredBlock &&
+            (ownerBlock.declaration.inputs[name].default as number[] | undefined);
         if (numbers && made?.data.data.isInput) {
             const value = VECTORS[type]?.FromArray([0, 1, 2, 3].map((i) => numbers[i] ?? numbers[0])) ?? numbers[0];
             Object.assign(made.data.data as InputBlock, { name, value });
@@ -33,13 +35,21 @@ const [STEP_LEFT, STEP_DOWN] = [300, 140];
 /** An input may connect itself in a build, once a setting makes it needed. The editor would draw neither the wire nor what feeds it. */
 export function showWiresMadeInBuilds({ graph, canvas }: Editor): void {
     const hasUndrawnWire = ({ content: { data }, links }: GraphNode): boolean =>
-        data instanceof DeclaredBlock && links.filter(({ nodeB }) => nodeB?.content.data === data).length < feedsOf(data).length;
+        data instanceof DeclaredBlock &&
+        links.filter(({ nodeB }) => nodeB?.content.data === data).length < feedsOf(data).length;
 
     aroundBuild(graph, (build) => {
         build();
         for (const reader of canvas.nodes.filter(hasUndrawnWire)) {
-            const fresh = upstream(reader.content.data).filter((block) => !canvas.nodes.some(({ content }) => content.data === block));
-            fresh.forEach((block, i) => Object.assign(graph.appendBlock(block), { x: reader.x - STEP_LEFT, y: reader.y + reader.height + i * STEP_DOWN }));
+            const fresh = upstream(reader.content.data).filter(
+                (block) => !canvas.nodes.some(({ content }) => content.data === block),
+            );
+            fresh.forEach((block, i) =>
+                Object.assign(graph.appendBlock(block), {
+                    x: reader.x - STEP_LEFT,
+                    y: reader.y + reader.height + i * STEP_DOWN,
+                }),
+            );
             graph.appendBlock(reader.content.data).refresh();
         }
     });

@@ -26,7 +26,10 @@ export function* closeSeams(
     seesNormals: boolean,
 ): Work {
     const place = { values: positions, width: 3 };
-    const [first, firstAlike] = [yield* weld(count, [place]), yield* weld(count, [place, { values: normals, width: 3 }])];
+    const [first, firstAlike] = [
+        yield* weld(count, [place]),
+        yield* weld(count, [place, { values: normals, width: 3 }]),
+    ];
     const sums = new Float32Array(4 * count);
     yield* inSlices(count, (from, end) => {
         for (let vertex = from; vertex < end; vertex++) {
@@ -44,7 +47,8 @@ export function* closeSeams(
             for (let i = 0; !seesNormals && i < 3; i++) data[to + i] = normals[3 * vertex + i];
             if (meanSquared < LEAST_MEAN_SQUARED) continue;
             const mitre = Math.min(1 / meanSquared, LONGEST_MITRE / Math.sqrt(meanSquared));
-            for (let i = 0; copies > 1 && i < 3; i++) data[to + i] += (sums[at + i] / copies) * mitre - normals[3 * vertex + i];
+            for (let i = 0; copies > 1 && i < 3; i++)
+                data[to + i] += (sums[at + i] / copies) * mitre - normals[3 * vertex + i];
             for (let i = 0; uvs && i < 2; i++) data[to + 3 + i] = uvs[2 * first[vertex] + i] - uvs[2 * vertex + i];
         }
     });

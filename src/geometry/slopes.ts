@@ -53,7 +53,9 @@ export class SlopeFitter {
             count,
             [positions, normals].map((values) => ({ values, width: 3 })),
         );
-        yield* inSlices(indices.length - (indices.length % 3), (from, to) => this.sumEdges(attributes, spacing, from, to));
+        yield* inSlices(indices.length - (indices.length % 3), (from, to) =>
+            this.sumEdges(attributes, spacing, from, to),
+        );
         for (const attribute of attributes) yield* this.solve(attribute);
         if (spacing >= 0) yield* this.average(spacing);
     }
@@ -111,7 +113,12 @@ export class SlopeFitter {
      * Hands over each vertex's moments and then its sums at an offset, added up over the copies that have its `first`.
      * With them goes the turn from their basis to its own, as those differ where the normal's z changes sign.
      */
-    private forEachVertex(first: Uint32Array, offset: number, count: number, use: (to: number, sums: Float64Array, cos: number, sin: number) => void): Work {
+    private forEachVertex(
+        first: Uint32Array,
+        offset: number,
+        count: number,
+        use: (to: number, sums: Float64Array, cos: number, sin: number) => void,
+    ): Work {
         const { alike, data, stride, moments } = this;
         const nextCopy = new Uint32Array(first.length);
         for (let vertex = 0; vertex < first.length; vertex++) {
@@ -132,7 +139,13 @@ export class SlopeFitter {
                 copy = vertex;
                 do {
                     if (alike[copy] === copy) use(copy * stride + offset, sums, 1, 0);
-                    else use(copy * stride + offset, sums, this.alongS(6 * alike[copy], copy), this.alongS(6 * alike[copy] + 3, copy));
+                    else
+                        use(
+                            copy * stride + offset,
+                            sums,
+                            this.alongS(6 * alike[copy], copy),
+                            this.alongS(6 * alike[copy] + 3, copy),
+                        );
                 } while ((copy = nextCopy[copy]));
             }
         });
@@ -141,7 +154,11 @@ export class SlopeFitter {
     /** One axis among the bases, dotted with a vertex's s. */
     private alongS(axis: number, vertex: number): number {
         const { bases } = this;
-        return bases[axis] * bases[6 * vertex] + bases[axis + 1] * bases[6 * vertex + 1] + bases[axis + 2] * bases[6 * vertex + 2];
+        return (
+            bases[axis] * bases[6 * vertex] +
+            bases[axis + 1] * bases[6 * vertex + 1] +
+            bases[axis + 2] * bases[6 * vertex + 2]
+        );
     }
 
     private sumEdges(attributes: readonly Wanted[], spacing: number, firstCorner: number, end: number): void {

@@ -24,7 +24,8 @@ export function* weld(count: number, arrays: readonly VertexArray[]): Work<Uint3
         const [perUnit, start] = [stepsPerUnit(values), column];
         yield* inSlices(count, (from, to) => {
             for (let vertex = from; vertex < to; vertex++) {
-                for (let i = 0; i < width; i++) keys[vertex * stride + start + i] = Math.floor(values[vertex * width + i] * perUnit + 0.5);
+                for (let i = 0; i < width; i++)
+                    keys[vertex * stride + start + i] = Math.floor(values[vertex * width + i] * perUnit + 0.5);
             }
         });
         column += width;
@@ -40,17 +41,21 @@ export function* split(first: Uint32Array, { values, width }: VertexArray): Work
     yield* inSlices(copies.length, (from, to) => {
         for (let at = from; at < to; at++) {
             keys[at * stride + width] = first[copies[at]];
-            for (let i = 0; i < width; i++) keys[at * stride + i] = Math.floor(values[copies[at] * width + i] * perUnit + 0.5);
+            for (let i = 0; i < width; i++)
+                keys[at * stride + i] = Math.floor(values[copies[at] * width + i] * perUnit + 0.5);
         }
     });
     const parted = first.slice();
-    (yield* firstWithKey(copies.length, keys, stride)).forEach((earliest, at) => (parted[copies[at]] = copies[earliest]));
+    (yield* firstWithKey(copies.length, keys, stride)).forEach(
+        (earliest, at) => (parted[copies[at]] = copies[earliest]),
+    );
     return parted;
 }
 
 function verticesWithCopies(first: Uint32Array): number[] {
     const hasCopy = new Uint8Array(first.length);
-    for (let vertex = 0; vertex < first.length; vertex++) if (first[vertex] !== vertex) hasCopy[vertex] = hasCopy[first[vertex]] = 1;
+    for (let vertex = 0; vertex < first.length; vertex++)
+        if (first[vertex] !== vertex) hasCopy[vertex] = hasCopy[first[vertex]] = 1;
     const copies: number[] = [];
     for (let vertex = 0; vertex < first.length; vertex++) if (hasCopy[vertex]) copies.push(vertex);
     return copies;
@@ -65,7 +70,8 @@ function* firstWithKey(count: number, keys: Int32Array, stride: number): Work<Ui
         for (let vertex = from; vertex < to; vertex++) first[vertex] = hash(keys, vertex * stride, stride) & mask;
         for (let vertex = from; vertex < to; vertex++) {
             let slot = first[vertex];
-            while (table[slot] >= 0 && !equal(keys, table[slot] * stride, vertex * stride, stride)) slot = (slot + 1) & mask;
+            while (table[slot] >= 0 && !equal(keys, table[slot] * stride, vertex * stride, stride))
+                slot = (slot + 1) & mask;
             if (table[slot] < 0) table[slot] = vertex;
             first[vertex] = table[slot];
         }

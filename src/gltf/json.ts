@@ -21,6 +21,7 @@ export interface GltfJson {
 }
 
 /** As Babylon's loader names it. */
-export const materialName = ({ materials }: GltfJson, index: number): string => materials?.[index]?.name || `material${index}`;
+export const materialName = ({ materials }: GltfJson, index: number): string =>
+    materials?.[index]?.name || `material${index}`;
 
 export const isFromGltfpack = ({ asset }: GltfJson): boolean => /^gltfpack/.test(asset?.generator ?? "");

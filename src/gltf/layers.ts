@@ -11,7 +11,16 @@ import { unpackedTexture } from "../materials/unpackedTexture.js";
 import { isTexture } from "../options/kinds.js";
 import { type LayerRule, memberOf } from "./rules.js";
 
-const PLACEMENT = ["uScale", "vScale", "uOffset", "vOffset", "wAng", "uRotationCenter", "vRotationCenter", "coordinatesIndex"] as const;
+const PLACEMENT = [
+    "uScale",
+    "vScale",
+    "uOffset",
+    "vOffset",
+    "wAng",
+    "uRotationCenter",
+    "vRotationCenter",
+    "coordinatesIndex",
+] as const;
 
 /** Loads the files that rules name, each once. */
 export class Files {
@@ -66,19 +75,32 @@ async function optionOf(key: string, value: unknown, files: Files, like?: Textur
         return type.FromArray(value as number[]);
     }
     // A flag or a number in quotes is no file's name, and is refused as the text that it is.
-    const isPath = typeof value === "string" && value !== "flat" && LAYER[key as keyof LayerOptions].accepts(ANY_TEXTURE) && Number.isNaN(Number(value));
+    const isPath =
+        typeof value === "string" &&
+        value !== "flat" &&
+        LAYER[key as keyof LayerOptions].accepts(ANY_TEXTURE) &&
+        Number.isNaN(Number(value));
     return isPath ? files.texture(value, like) : value;
 }
 
 /** `fromMaterial` is what the layer has before its rule adds to that. */
-export async function layerOptions({ from: _, ...rule }: LayerRule, fromMaterial: LayerOptions, files: Files): Promise<LayerOptions> {
+export async function layerOptions(
+    { from: _, ...rule }: LayerRule,
+    fromMaterial: LayerOptions,
+    files: Files,
+): Promise<LayerOptions> {
     const inherited: Record<string, unknown> = { ...fromMaterial };
     // A property that the rule gives again does not keep the material's channel or factor. The albedo's tint stays.
     for (const key of Object.keys({ ...rule, ...unpacked(rule as LayerOptions) })) {
-        for (const name of [key, `${key}Channel`, key === "albedo" ? key : (FACTORS[key] ?? key)]) delete inherited[name];
+        for (const name of [key, `${key}Channel`, key === "albedo" ? key : (FACTORS[key] ?? key)])
+            delete inherited[name];
     }
-    const placed = [fromMaterial.albedo, fromMaterial.normal, fromMaterial.roughness, fromMaterial.metallic].find(isTexture);
+    const placed = [fromMaterial.albedo, fromMaterial.normal, fromMaterial.roughness, fromMaterial.metallic].find(
+        isTexture,
+    );
     const like = placed && (unpackedTexture(placed) as Texture);
-    const given = await Promise.all(Object.entries(rule).map(async ([key, value]) => [key, await optionOf(key, value, files, like)] as const));
+    const given = await Promise.all(
+        Object.entries(rule).map(async ([key, value]) => [key, await optionOf(key, value, files, like)] as const),
+    );
     return { ...inherited, ...Object.fromEntries(given) };
 }

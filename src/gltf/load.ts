@@ -9,7 +9,7 @@ import type { NodeMaterial, Scene } from "../babylon/types.js";
 import { listOf, type SocketSets } from "../materials/sockets.js";
 import { checkOptions, type Schema } from "../options/checkOptions.js";
 import { ANYTHING, FUNCTION, LIST, OBJECT, TEXT } from "../options/kinds.js";
-import { blendFromRule } from "./blendFromRule.js";
+import { type Blend, blendFromRule } from "./blendFromRule.js";
 import { type GltfJson, isFromGltfpack } from "./json.js";
 import { Files } from "./layers.js";
 import { type PaintChoice, PaintSets, setName } from "./paintSet.js";
@@ -28,7 +28,8 @@ export interface HeightBlendImportOptions extends LoadAssetContainerOptions {
 export interface HeightBlendImport {
     /** Not yet in the scene: call `addAllToScene()`. */
     container: AssetContainer;
-    materials: NodeMaterial[];
+    /** The blends. Each is a new node material, or the loaded one with a surface plugin where converting would lose something. */
+    materials: (NodeMaterial | PBRMaterial)[];
     /** Each is also logged. If there are any, no material was swapped. */
     problems: string[];
     /** What was lost or guessed on the way. Each is also logged. */
@@ -48,7 +49,8 @@ const OPTIONS: Schema<HeightBlendImportOptions> = {
     pluginOptions: OBJECT,
 };
 
-const materialLabel = (name: string | RegExp): string => `Material ${typeof name === "string" ? JSON.stringify(name) : String(name)}`;
+const materialLabel = (name: string | RegExp): string =>
+    `Material ${typeof name === "string" ? JSON.stringify(name) : String(name)}`;
 
 /** The rules that have the right shape. The others are reported. */
 function soundRules(rules: readonly HeightBlendRule[], problems: string[]): HeightBlendRule[] {
@@ -63,7 +65,12 @@ function soundRules(rules: readonly HeightBlendRule[], problems: string[]): Heig
 }
 
 /** Which set is the paint, on each mesh of a material. */
-function choosePaint(material: PBRMaterial, { paintSet }: HeightBlendRule, sets: PaintSets, { problems, warnings }: Findings): [Geometry, PaintChoice][] {
+function choosePaint(
+    material: PBRMaterial,
+    { paintSet }: HeightBlendRule,
+    sets: PaintSets,
+    { problems, warnings }: Findings,
+): [Geometry, PaintChoice][] {
     return material.getBindedMeshes().flatMap(({ name, geometry }): [Geometry, PaintChoice][] => {
         const label = `${materialLabel(material.name)} on mesh ${JSON.stringify(name)}`;
         try {
@@ -80,16 +87,17 @@ function choosePaint(material: PBRMaterial, { paintSet }: HeightBlendRule, sets:
 type Findings = Pick<HeightBlendImport, "problems" | "warnings">;
 
 /** The container owns what was made for it, as it owns what came in the file. */
-function swapMaterials(container: AssetContainer, swaps: Map<PBRMaterial, NodeMaterial>, files: Files): void {
+function swapMaterials(container: AssetContainer, swaps: Map<PBRMaterial, Blend>, files: Files): void {
     for (const mesh of container.meshes) {
         const blend = swaps.get(mesh.material as PBRMaterial);
         if (!blend || mesh.isAnInstance) continue;
-        mesh.material = blend;
+        mesh.material = blend.material;
         mesh.hasVertexAlpha = false;
     }
-    for (const material of swaps.values()) container.scene.removeMaterial(material);
+    const made = [...swaps].flatMap(([original, { material }]) => (material === original ? [] : material));
+    for (const material of made) container.scene.removeMaterial(material);
     for (const texture of files.textures) container.scene.removeTexture(texture);
-    container.materials.push(...swaps.values());
+    container.materials.push(...made);
     container.textures.push(...files.textures);
 }
 
@@ -99,7 +107,12 @@ export async function loadHeightBlendedAsync(
     scene: Scene,
     options: HeightBlendImportOptions = {},
 ): Promise<HeightBlendImport> {
-    const { rules: givenRules = [], sockets: givenSockets, resolveUrl, ...loading } = checkOptions(CALLER, options, OPTIONS);
+    const {
+        rules: givenRules = [],
+        sockets: givenSockets,
+        resolveUrl,
+        ...loading
+    } = checkOptions(CALLER, options, OPTIONS);
     const sockets = listOf(givenSockets, CALLER);
     const [problems, warnings]: string[][] = [[], []];
     const rules = soundRules(givenRules, problems);
@@ -119,11 +132,19 @@ export async function loadHeightBlendedAsync(
         pluginOptions: { ...loading.pluginOptions, gltf: { ...given, loadAllMaterials: true, onParsed } },
     });
     notePacking(container.meshes);
-    if (isPacked && !rules.length) warnings.push("The file has no rules. gltfpack drops custom properties unless it is run with -ke.");
+    if (isPacked && !rules.length)
+        warnings.push("The file has no rules. gltfpack drops custom properties unless it is run with -ke.");
 
-    const folder = (options.rootUrl ?? "") + (typeof source === "string" && !/^(data|blob):/.test(source) ? Tools.GetFolderPath(source) : "");
-    const files = new Files(scene, resolveUrl ?? ((path) => (/^(\w+:|\/)/.test(path) ? path : folder + path.replaceAll("\\", "/"))));
-    const originals = container.materials.filter((material) => material.getClassName() === "PBRMaterial") as PBRMaterial[];
+    const folder =
+        (options.rootUrl ?? "") +
+        (typeof source === "string" && !/^(data|blob):/.test(source) ? Tools.GetFolderPath(source) : "");
+    const files = new Files(
+        scene,
+        resolveUrl ?? ((path) => (/^(\w+:|\/)/.test(path) ? path : folder + path.replaceAll("\\", "/"))),
+    );
+    const originals = container.materials.filter(
+        (material) => material.getClassName() === "PBRMaterial",
+    ) as PBRMaterial[];
     for (const { material } of rules.filter((rule) => !originals.some(({ name }) => matches(rule, name)))) {
         const advice = isPacked ? " gltfpack merges and drops materials unless it is run with -km." : "";
         const names = originals.map(({ name }) => name).join(", ");
@@ -131,13 +152,14 @@ export async function loadHeightBlendedAsync(
             `The rule for ${typeof material === "string" ? JSON.stringify(material) : String(material)} matches no material. There are: ${names}.${advice}`,
         );
     }
-    const swaps = new Map<PBRMaterial, NodeMaterial>();
+    const swaps = new Map<PBRMaterial, Blend>();
     const paints = new Map<Geometry, PaintChoice>();
     const shared = { originals, files, sockets, isPacked, warn: (warning: string) => void warnings.push(warning) };
     const attempts = originals.map(async (original) => {
         const rule = rules.find((candidate) => matches(candidate, original.name));
         if (!rule) return;
-        for (const [geometry, choice] of choosePaint(original, rule, paintSets, { problems, warnings })) paints.set(geometry, choice);
+        for (const [geometry, choice] of choosePaint(original, rule, paintSets, { problems, warnings }))
+            paints.set(geometry, choice);
         try {
             swaps.set(original, await blendFromRule(original, rule, shared));
         } catch (cause) {
@@ -146,11 +168,16 @@ export async function loadHeightBlendedAsync(
     });
     await Promise.all(attempts);
 
-    for (const { geometry } of container.meshes) if (geometry) paintSets.settle(geometry, problems.length ? undefined : paints.get(geometry));
+    for (const { geometry } of container.meshes)
+        if (geometry) paintSets.settle(geometry, problems.length ? undefined : paints.get(geometry));
     if (problems.length) for (const made of [...swaps.values(), ...files.textures]) made.dispose();
     else swapMaterials(container, swaps, files);
     const findings = { problems, warnings: [...new Set(warnings)] };
     for (const problem of findings.problems) Logger.Error(problem);
     for (const warning of findings.warnings) Logger.Warn(warning);
-    return { container, materials: problems.length ? [] : [...swaps.values()], ...findings };
+    return {
+        container,
+        materials: problems.length ? [] : Array.from(swaps.values(), ({ material }) => material),
+        ...findings,
+    };
 }

@@ -17,7 +17,8 @@ function scalar(property: string, factor: number, texture: BaseTexture | null, c
 
 const emits = ({ emissiveColor }: PBRMaterial): boolean => !emissiveColor.equalsFloats(0, 0, 0);
 const isCoated = ({ clearCoat }: PBRMaterial): boolean => clearCoat.isEnabled;
-const scalesSpecular = (material: PBRMaterial): boolean => material.metallicF0Factor !== 1 || !!material.metallicReflectanceTexture;
+const scalesSpecular = (material: PBRMaterial): boolean =>
+    material.metallicF0Factor !== 1 || !!material.metallicReflectanceTexture;
 
 function surfaceOf(material: PBRMaterial): LayerOptions {
     const { albedoTexture, albedoColor, bumpTexture, metallicTexture, ambientTexture } = material;
@@ -50,7 +51,8 @@ function coatOf({ clearCoat }: PBRMaterial): LayerOptions {
 const specularOf = (material: PBRMaterial): LayerOptions =>
     scalar("specular", material.metallicF0Factor, material.metallicReflectanceTexture, MapChannel.Alpha);
 
-const uvSetsOf = (layer: LayerOptions): Set<number> => new Set((Object.values(layer) as unknown[]).filter(isTexture).map((map) => map.coordinatesIndex));
+const uvSetsOf = (layer: LayerOptions): Set<number> =>
+    new Set((Object.values(layer) as unknown[]).filter(isTexture).map((map) => map.coordinatesIndex));
 const featuresLostBy = (material: PBRMaterial): string[] => lostFeatures(material);
 
 /** `blended` holds every material of the blend. A layer with no emission or coat covers those of the others, if they have any. */
@@ -65,15 +67,23 @@ export function asLayer(material: PBRMaterial, blended: readonly PBRMaterial[]):
 
 /** The material that is replaced is converted too, so what its base leaves out comes from there. */
 export function asOwnBase(material: PBRMaterial): LayerOptions {
-    const base = { ...surfaceOf(material), ...(featuresLostBy(material).includes("specularFactor") && specularOf(material)) };
+    const base = {
+        ...surfaceOf(material),
+        ...(featuresLostBy(material).includes("specularFactor") && specularOf(material)),
+    };
     // A layer has one uv set, and baked occlusion often has another.
-    return uvSetsOf(base).size > 1 && material.ambientTexture ? { ...base, ambientOcclusion: undefined, occlusionStrength: undefined } : base;
+    return uvSetsOf(base).size > 1 && material.ambientTexture
+        ? { ...base, ambientOcclusion: undefined, occlusionStrength: undefined }
+        : base;
 }
 
 /** What a height blend loses of the material that it replaces. A specular factor is kept, but not its colour. */
 export function lostByBlend(material: PBRMaterial): string[] {
     const tintsSpecular = !material.metallicReflectanceColor.equalsFloats(1, 1, 1) || !!material.reflectanceTexture;
-    return [...featuresLostBy(material).filter((feature) => feature !== "specularFactor"), ...(tintsSpecular ? ["specularColor"] : [])];
+    return [
+        ...featuresLostBy(material).filter((feature) => feature !== "specularFactor"),
+        ...(tintsSpecular ? ["specularColor"] : []),
+    ];
 }
 
 /** What a layer loses besides, since these belong to the whole of the material that is replaced. */
@@ -86,5 +96,8 @@ export function lostByLayer(material: PBRMaterial, replaced: PBRMaterial): strin
         unlit: material.unlit && !replaced.unlit,
         secondUvSet: uvSetsOf(asLayer(material, [material])).size > 1,
     };
-    return [...lostByBlend(material), ...Object.entries(wholeMaterial).flatMap(([name, isLost]) => (isLost ? name : []))];
+    return [
+        ...lostByBlend(material),
+        ...Object.entries(wholeMaterial).flatMap(([name, isLost]) => (isLost ? name : [])),
+    ];
 }

@@ -26,7 +26,12 @@ export interface HeightBlendRule {
 }
 
 const RULE: Schema<HeightBlendRule> = {
-    material: required(kind("a material's name or a regular expression", (value) => typeof value === "string" || value instanceof RegExp)),
+    material: required(
+        kind(
+            "a material's name or a regular expression",
+            (value) => typeof value === "string" || value instanceof RegExp,
+        ),
+    ),
     base: OBJECT,
     layers: required(LIST),
     mode: either(TEXT, NUMBER),
@@ -35,7 +40,8 @@ const RULE: Schema<HeightBlendRule> = {
     paintSet: either(TEXT, NUMBER),
 };
 
-const forEachLayerOption = <T>(value: T): Record<string, T> => Object.fromEntries(Object.keys(LAYER).map((name) => [name, value]));
+const forEachLayerOption = <T>(value: T): Record<string, T> =>
+    Object.fromEntries(Object.keys(LAYER).map((name) => [name, value]));
 
 /** The values are checked once files and names have become textures and members. */
 const LAYER_RULE = { from: TEXT, ...forEachLayerOption(ANYTHING) } as Schema<LayerRule>;
@@ -45,13 +51,21 @@ const MISPLACED_OPTIONS = forEachLayerOption('It belongs in "base" or in one of 
 export function checkRule(label: string, given: HeightBlendRule): HeightBlendRule {
     const rule = checkOptions(label, given, RULE, { owner: "its rule", advice: MISPLACED_OPTIONS });
     const [base, ...layers] = [rule.base ?? {}, ...layersOf(rule)].map((layer, i) => {
-        if (!isOptionsObject(layer)) throw new TypeError(`${label}: layer ${i} must be a material's name or an object, not ${describeValue(layer)}.`);
-        return checkOptions<LayerRule>(label, layer, LAYER_RULE, { path: layerName(i), owner: "a layer", advice: { material: 'Did you mean "from"?' } });
+        if (!isOptionsObject(layer))
+            throw new TypeError(
+                `${label}: layer ${i} must be a material's name or an object, not ${describeValue(layer)}.`,
+            );
+        return checkOptions<LayerRule>(label, layer, LAYER_RULE, {
+            path: layerName(i),
+            owner: "a layer",
+            advice: { material: 'Did you mean "from"?' },
+        });
     });
     return { ...rule, base, layers };
 }
 
-export const layersOf = ({ layers }: HeightBlendRule): LayerRule[] => layers.map((layer) => (typeof layer === "string" ? { from: layer } : layer));
+export const layersOf = ({ layers }: HeightBlendRule): LayerRule[] =>
+    layers.map((layer) => (typeof layer === "string" ? { from: layer } : layer));
 
 export const matches = ({ material }: HeightBlendRule, name: string): boolean =>
     typeof material === "string" ? material === name : name.search(material) >= 0;
@@ -65,4 +79,5 @@ export function memberOf(members: Record<string, string | number>, key: string, 
     return members[name];
 }
 
-export const modeOf = ({ mode }: HeightBlendRule): HeightBlendMode | undefined => memberOf(HeightBlendMode, "mode", mode) as HeightBlendMode | undefined;
+export const modeOf = ({ mode }: HeightBlendRule): HeightBlendMode | undefined =>
+    memberOf(HeightBlendMode, "mode", mode) as HeightBlendMode | undefined;

@@ -16,9 +16,12 @@ interface Carrier {
 
 function carriersIn(json: GltfJson): Carrier[] {
     const { materials = [], nodes = [], meshes = [], scenes = [] } = json;
-    const label = (kind: string, { name }: GltfItem, index: number): string => `${kind} ${name ? JSON.stringify(name) : index}`;
+    const label = (kind: string, { name }: GltfItem, index: number): string =>
+        `${kind} ${name ? JSON.stringify(name) : index}`;
     const ofMesh = (index?: number): string[] =>
-        (meshes[index ?? -1]?.primitives ?? []).flatMap(({ material }) => (material === undefined ? [] : materialName(json, material)));
+        (meshes[index ?? -1]?.primitives ?? []).flatMap(({ material }) =>
+            material === undefined ? [] : materialName(json, material),
+        );
     // gltfpack moves an object's mesh to a child.
     const ofNode = ({ mesh, children = [] }: (typeof nodes)[number]): string[] =>
         mesh === undefined ? children.flatMap((child) => ofMesh(nodes[child]?.mesh)) : ofMesh(mesh);
@@ -42,9 +45,15 @@ function ruleFrom(key: string, written: unknown, { materials, isMaterial }: Carr
     } catch (cause) {
         throw new Error(`its ${key} property is not JSON: ${(cause as Error).message}`, { cause });
     }
-    if (!isOptionsObject(rule)) throw new Error(`its ${key} property must be a rule in { }, not ${describeValue(rule)}.`);
-    const material = isMaterial ? materials[0] : (rule.material ?? (new Set(materials).size === 1 ? materials[0] : undefined));
-    if (material === undefined) throw new Error(`its ${key} property does not say which material it is for. Move it to the material, or add "material" to it.`);
+    if (!isOptionsObject(rule))
+        throw new Error(`its ${key} property must be a rule in { }, not ${describeValue(rule)}.`);
+    const material = isMaterial
+        ? materials[0]
+        : (rule.material ?? (new Set(materials).size === 1 ? materials[0] : undefined));
+    if (material === undefined)
+        throw new Error(
+            `its ${key} property does not say which material it is for. Move it to the material, or add "material" to it.`,
+        );
     return { ...rule, material } as HeightBlendRule;
 }
 

@@ -9,7 +9,15 @@ import { kind, nested, required, TEXTURE, VECTOR3 } from "../options/kinds.js";
 import { listOf, type Sockets, type SocketSets } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 import { createSurfaceMaterial } from "./surfaceMaterial.js";
-import { NUMBER_SOURCE, product, scalarOf, type Source, SURFACE_MAPS, surfaceMaps, type SurfaceMaps } from "./values.js";
+import {
+    NUMBER_SOURCE,
+    product,
+    scalarOf,
+    type Source,
+    SURFACE_MAPS,
+    surfaceMaps,
+    type SurfaceMaps,
+} from "./values.js";
 
 export interface AnisotropyOptions {
     /** 0 to 1, as glTF has it. By default 0.8. */
@@ -24,7 +32,10 @@ export interface AnisotropyOptions {
 
 export type GrainOptions = Omit<AnisotropyOptions, "strength">;
 
-const AXIS = kind("a finite Vector3 with some length", (value) => VECTOR3.accepts(value) && (value as Vector3).asArray().some(Boolean));
+const AXIS = kind(
+    "a finite Vector3 with some length",
+    (value) => VECTOR3.accepts(value) && (value as Vector3).asArray().some(Boolean),
+);
 
 export const GRAIN: Schema<GrainOptions> = {
     angle: NUMBER_SOURCE,
@@ -35,9 +46,14 @@ export const GRAIN: Schema<GrainOptions> = {
 const ANISOTROPY: Schema<AnisotropyOptions> = { strength: NUMBER_SOURCE, ...GRAIN };
 
 /** As `checkOptions`, for options that describe a grain. */
-export function checkGrainOptions<Options extends GrainOptions>(caller: string, options: Options, schema: NoInfer<Schema<Options>>): Options {
+export function checkGrainOptions<Options extends GrainOptions>(
+    caller: string,
+    options: Options,
+    schema: NoInfer<Schema<Options>>,
+): Options {
     const given = checkOptions<Options>(caller, options, schema);
-    for (const name of ["angle", "directionMap"] as const) if (given.spun && given[name]) refuseIgnored(caller, name, '"spun" gives the direction');
+    for (const name of ["angle", "directionMap"] as const)
+        if (given.spun && given[name]) refuseIgnored(caller, name, '"spun" gives the direction');
     return given;
 }
 
@@ -50,13 +66,19 @@ export function grainOf(options: AnisotropyOptions, graph: SurfaceGraph): TurnTa
             const position = uniform("spin center", spun.center ?? Vector3.Zero());
             const center = wire(new ModelPositionBlock("Stored spin center"), { position }).stored;
             const feeds = { axis: uniform("spin axis", spun.axis), center, world: graph.world };
-            return wire(Object.assign(new RadialTangentBlock("Spun grain"), { invertX, invertY, across: true }), { ...graph.frameOf("normal"), ...feeds });
+            return wire(Object.assign(new RadialTangentBlock("Spun grain"), { invertX, invertY, across: true }), {
+                ...graph.frameOf("normal"),
+                ...feeds,
+            });
         }
         const feeds = {
             angle: angle === undefined ? undefined : scalarOf("anisotropy angle", angle, graph),
             directionMap: directionMap && graph.sample("anisotropy", directionMap).rgb,
         };
-        return wire(Object.assign(new TurnTangentBlock("Grain"), { invertX, invertY }), { ...graph.frameOf("normal"), ...feeds });
+        return wire(Object.assign(new TurnTangentBlock("Grain"), { invertX, invertY }), {
+            ...graph.frameOf("normal"),
+            ...feeds,
+        });
     });
 }
 
@@ -67,16 +89,27 @@ export function anisotropy(given: AnisotropyOptions = {}): Sockets {
         anisotropy(_input, graph): Port {
             const strength = scalarOf("anisotropy strength", options.strength ?? 0.8, graph);
             const grain = grainOf(options, graph);
-            return options.directionMap && grain instanceof TurnTangentBlock ? product("Anisotropy", strength, grain.strength) : strength;
+            return options.directionMap && grain instanceof TurnTangentBlock
+                ? product("Anisotropy", strength, grain.strength)
+                : strength;
         },
         anisotropyDirection: (_input, graph) => grainOf(options, graph).direction,
     };
 }
 
 /** A metal with a grain. Unless told otherwise it is white, with a roughness of 0.25. */
-export function createBrushedMetalMaterial(name: string, scene: Scene, options: AnisotropyOptions & SurfaceMaps = {}, sockets?: SocketSets): NodeMaterial {
+export function createBrushedMetalMaterial(
+    name: string,
+    scene: Scene,
+    options: AnisotropyOptions & SurfaceMaps = {},
+    sockets?: SocketSets,
+): NodeMaterial {
     const caller = "createBrushedMetalMaterial";
     const given = checkGrainOptions(caller, options, { ...ANISOTROPY, ...SURFACE_MAPS });
     const maps = surfaceMaps({ metallic: 1, roughness: 0.25, ...optionsIn<SurfaceMaps>(SURFACE_MAPS, given) });
-    return createSurfaceMaterial(name, scene, [maps, anisotropy(optionsIn<AnisotropyOptions>(ANISOTROPY, given)), ...listOf(sockets, caller)]);
+    return createSurfaceMaterial(name, scene, [
+        maps,
+        anisotropy(optionsIn<AnisotropyOptions>(ANISOTROPY, given)),
+        ...listOf(sockets, caller),
+    ]);
 }

@@ -1,4 +1,5 @@
 /** Anisotropy through a deferred pass: one material writes tangent frames, and a post-process lights them. */
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { CurrentScreenBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/currentScreenBlock.pure.js";
 import { ImageSourceBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/imageSourceBlock.pure.js";
 import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.pure.js";
@@ -26,8 +27,6 @@ import { checkGrainOptions, GRAIN, grainOf, type GrainOptions } from "./brushedM
 import { listOf, type SocketSets } from "./sockets.js";
 import { newMaterial, Surface } from "./surface.js";
 import { product } from "./values.js";
-
-const [UNSIGNED_INT_2_10_10_10_REV, NEAREST] = [11, 1];
 
 export interface FrameOptions extends GrainOptions {
     encoding?: TangentFrameEncoding;
@@ -64,8 +63,17 @@ const SHARED_OPTIONS: Schema<FrameOptions & AnisotropicLighting> = {
 };
 
 function lit(frame: { normal: Port; tangent: Port; viewDirection: Port }, lighting: AnisotropicLighting): Port {
-    const { roughnessX = 0.6, roughnessY = 0.2, lightColor = Color3.White(), albedo = Color3.Black(), ambient = new Color3(0.04, 0.04, 0.04) } = lighting;
-    const [lightDirection, f0] = [uniform("lightDirection", lighting.lightDirection), uniform("f0", lighting.f0 ?? new Color3(0.8, 0.8, 0.8))];
+    const {
+        roughnessX = 0.6,
+        roughnessY = 0.2,
+        lightColor = Color3.White(),
+        albedo = Color3.Black(),
+        ambient = new Color3(0.04, 0.04, 0.04),
+    } = lighting;
+    const [lightDirection, f0] = [
+        uniform("lightDirection", lighting.lightDirection),
+        uniform("f0", lighting.f0 ?? new Color3(0.8, 0.8, 0.8)),
+    ];
     const { specular } = wire(new AnisotropicGGXBlock("Highlight"), {
         ...frame,
         lightDirection,
@@ -96,18 +104,32 @@ function checkSize(caller: string, size: Size | { ratio: number }): void {
         { width: POSITIVE, height: POSITIVE, ratio: POSITIVE },
         { path: "size" },
     );
-    if (!["width,height", "ratio"].includes(Object.keys(given).join())) throw new TypeError(`${caller}: size: expected a width and a height, or else a ratio.`);
+    if (!["width,height", "ratio"].includes(Object.keys(given).join()))
+        throw new TypeError(`${caller}: size: expected a width and a height, or else a ratio.`);
 }
 
 /** An RGB10A2 target, unfiltered and cleared to zero, that the scene draws each frame. Fill its `renderList`. A ratio follows the screen. */
-export function createTangentFrameTarget(name: string, size: Size | { ratio: number }, scene: Scene): RenderTargetTexture {
+export function createTangentFrameTarget(
+    name: string,
+    size: Size | { ratio: number },
+    scene: Scene,
+): RenderTargetTexture {
     checkSize("createTangentFrameTarget", size);
     const engine = scene.getEngine();
     const ratio = typeof size === "object" && "ratio" in size ? size.ratio : undefined;
     // Babylon would round a ratio to a power of two, and frames must lie on the screen's own pixels.
     const exact = (): Size =>
-        ratio ? { width: Math.ceil(ratio * engine.getRenderWidth(true)), height: Math.ceil(ratio * engine.getRenderHeight(true)) } : (size as Size);
-    const target = new RenderTargetTexture(name, exact(), scene, { type: UNSIGNED_INT_2_10_10_10_REV, samplingMode: NEAREST, generateMipMaps: false });
+        ratio
+            ? {
+                  width: Math.ceil(ratio * engine.getRenderWidth(true)),
+                  height: Math.ceil(ratio * engine.getRenderHeight(true)),
+              }
+            : (size as Size);
+    const target = new RenderTargetTexture(name, exact(), scene, {
+        type: Constants.TEXTURETYPE_UNSIGNED_INT_2_10_10_10_REV,
+        samplingMode: Constants.TEXTURE_NEAREST_SAMPLINGMODE,
+        generateMipMaps: false,
+    });
     target.clearColor = new Color4(0, 0, 0, 0);
     scene.customRenderTargets.push(target);
     const resizing = ratio ? engine.onResizeObservable.add(() => target.resize(exact())) : undefined;
@@ -116,19 +138,36 @@ export function createTangentFrameTarget(name: string, size: Size | { ratio: num
 }
 
 /** Writes each pixel's packed frame, with any normal maps and displacement that the sockets add. */
-export function createTangentFrameMaterial(name: string, scene: Scene, given: FrameOptions = {}, sockets?: SocketSets): NodeMaterial {
+export function createTangentFrameMaterial(
+    name: string,
+    scene: Scene,
+    given: FrameOptions = {},
+    sockets?: SocketSets,
+): NodeMaterial {
     const caller = "createTangentFrameMaterial";
-    const options = checkGrainOptions<FrameOptions & Partial<AnisotropicLighting>>(caller, given, { ...SHARED_OPTIONS, lightDirection: VECTOR3 });
+    const options = checkGrainOptions<FrameOptions & Partial<AnisotropicLighting>>(caller, given, {
+        ...SHARED_OPTIONS,
+        lightDirection: VECTOR3,
+    });
     const surface = new Surface(scene, listOf(sockets, caller));
     const { output } = wire(
-        Object.assign(new PackTangentFrameBlock("Pack"), { encoding: options.encoding ?? TangentFrameEncoding.Quaternion }),
+        Object.assign(new PackTangentFrameBlock("Pack"), {
+            encoding: options.encoding ?? TangentFrameEncoding.Quaternion,
+        }),
         frameOf(surface, options),
     );
-    return Object.assign(surface.finish(name, wire(new FragmentOutputBlock("Fragment output"), { rgba: output })), { ignoreAlpha: true });
+    return Object.assign(surface.finish(name, wire(new FragmentOutputBlock("Fragment output"), { rgba: output })), {
+        ignoreAlpha: true,
+    });
 }
 
 /** The same light as `createDeferredLightingMaterial`, with no packing on the way. */
-export function createForwardLightingMaterial(name: string, scene: Scene, given: FrameOptions & AnisotropicLighting, sockets?: SocketSets): NodeMaterial {
+export function createForwardLightingMaterial(
+    name: string,
+    scene: Scene,
+    given: FrameOptions & AnisotropicLighting,
+    sockets?: SocketSets,
+): NodeMaterial {
     const caller = "createForwardLightingMaterial";
     const options = checkGrainOptions(caller, given, SHARED_OPTIONS);
     const surface = new Surface(scene, listOf(sockets, caller));
@@ -139,7 +178,9 @@ export function createForwardLightingMaterial(name: string, scene: Scene, given:
     });
     return surface.finish(
         name,
-        wire(new FragmentOutputBlock("Fragment output"), { rgb: lit({ ...frameOf(surface, options), viewDirection: eye.output }, options) }),
+        wire(new FragmentOutputBlock("Fragment output"), {
+            rgb: lit({ ...frameOf(surface, options), viewDirection: eye.output }, options),
+        }),
     );
 }
 
@@ -158,12 +199,18 @@ export function createDeferredLightingMaterial(
     const { source } = Object.assign(new ImageSourceBlock("Frames"), { texture: frames as never });
     const input = wire(new SampleMapBlock("Read frame"), { source, uv }).rgba;
     const { normal, tangent, coverage } = wire(
-        Object.assign(new UnpackTangentFrameBlock("Unpack"), { encoding: options.encoding ?? TangentFrameEncoding.Quaternion }),
+        Object.assign(new UnpackTangentFrameBlock("Unpack"), {
+            encoding: options.encoding ?? TangentFrameEncoding.Quaternion,
+        }),
         { input },
     );
     const viewDirection = wire(new ScreenViewDirectionBlock("View direction"), { screenPosition }).output;
     const behind = wire(new CurrentScreenBlock("Screen"), { uv }).rgb;
-    const color = wire(new LerpBlock("Over the screen"), { left: behind, right: lit({ normal, tangent, viewDirection }, options), gradient: coverage }).output;
+    const color = wire(new LerpBlock("Over the screen"), {
+        left: behind,
+        right: lit({ normal, tangent, viewDirection }, options),
+        gradient: coverage,
+    }).output;
 
     const material = newMaterial(name, scene);
     material.mode = NodeMaterialModes.PostProcess;

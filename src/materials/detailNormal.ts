@@ -1,5 +1,5 @@
 import type { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { NormalCombineMethod } from "../blocks/normals/combineMethods.js";
+import { NormalCombineMethod } from "../blocks/normals/normalCombineBlock.js";
 import { NormalCombineBlock } from "../blocks/normals/normalCombineBlock.js";
 import type { NormalMapFormat } from "../blocks/normals/normalMaps.js";
 import type { BaseTexture, NodeMaterial, Scene } from "../babylon/types.js";
@@ -46,12 +46,24 @@ const DETAIL_NORMAL: Schema<DetailNormalOptions> = {
 
 /** A socket that lays a detail normal map over whatever normal the material has. */
 export function detailNormal(options: DetailNormalOptions): Sockets {
-    const { detail, tiling, strength, method = NormalCombineMethod.RNM, ...format } = checkOptions("detailNormal", options, DETAIL_NORMAL);
+    const {
+        detail,
+        tiling,
+        strength,
+        method = NormalCombineMethod.RNM,
+        ...format
+    } = checkOptions("detailNormal", options, DETAIL_NORMAL);
     return {
         normal(base, graph) {
             const feeds = {
                 base,
-                detail: normalMapOf("detail", detail, format, graph, tiled("detail", graph.uvOf(detail), tiling, graph)),
+                detail: normalMapOf(
+                    "detail",
+                    detail,
+                    format,
+                    graph,
+                    tiled("detail", graph.uvOf(detail), tiling, graph),
+                ),
                 strength: strength === undefined ? undefined : scalarOf("detail strength", strength, graph),
             };
             return wire(Object.assign(new NormalCombineBlock("Detail normal"), { method }), feeds).output;
@@ -60,9 +72,18 @@ export function detailNormal(options: DetailNormalOptions): Sockets {
 }
 
 /** A PBR material with a second, finer normal map. */
-export function createDetailNormalMaterial(name: string, scene: Scene, options: DetailNormalMaterialOptions, sockets?: SocketSets): NodeMaterial {
+export function createDetailNormalMaterial(
+    name: string,
+    scene: Scene,
+    options: DetailNormalMaterialOptions,
+    sockets?: SocketSets,
+): NodeMaterial {
     const caller = "createDetailNormalMaterial";
     const given = checkOptions(caller, options, { ...DETAIL_NORMAL, ...SURFACE_MAPS, flipBaseGreen: BOOLEAN });
     const maps = surfaceMaps({ ...optionsIn<SurfaceMaps>(SURFACE_MAPS, given), flipGreen: given.flipBaseGreen });
-    return createSurfaceMaterial(name, scene, [maps, detailNormal(optionsIn<DetailNormalOptions>(DETAIL_NORMAL, given)), ...listOf(sockets, caller)]);
+    return createSurfaceMaterial(name, scene, [
+        maps,
+        detailNormal(optionsIn<DetailNormalOptions>(DETAIL_NORMAL, given)),
+        ...listOf(sockets, caller),
+    ]);
 }

@@ -10,7 +10,15 @@ import { isTexture, member, required } from "../options/kinds.js";
 import { listOf, type Sockets, type SocketSets } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 import { createSurfaceMaterial } from "./surfaceMaterial.js";
-import { NUMBER_SOURCE, product, scalarOf, type Source, SURFACE_MAPS, surfaceMaps, type SurfaceMaps } from "./values.js";
+import {
+    NUMBER_SOURCE,
+    product,
+    scalarOf,
+    type Source,
+    SURFACE_MAPS,
+    surfaceMaps,
+    type SurfaceMaps,
+} from "./values.js";
 
 export enum DisplacementMode {
     /** Normals are rebuilt from the height. A normal map should hold finer detail only. */
@@ -41,12 +49,22 @@ const DISPLACEMENT: Schema<DisplacementOptions> = {
     heightChannel: member("MapChannel", MapChannel),
 };
 
-const CHANNEL_OUTPUTS = { [MapChannel.Red]: "r", [MapChannel.Green]: "g", [MapChannel.Blue]: "b", [MapChannel.Alpha]: "a" } as const;
+const CHANNEL_OUTPUTS = {
+    [MapChannel.Red]: "r",
+    [MapChannel.Green]: "g",
+    [MapChannel.Blue]: "b",
+    [MapChannel.Alpha]: "a",
+} as const;
 
-function checkDisplacement<Options extends DisplacementOptions>(caller: string, options: Options, schema: NoInfer<Schema<Options>>): Options {
+function checkDisplacement<Options extends DisplacementOptions>(
+    caller: string,
+    options: Options,
+    schema: NoInfer<Schema<Options>>,
+): Options {
     const advice = { tiling: "Set uScale and vScale on the height, and on each map that must line up with it." };
     const given = checkOptions<Options>(caller, options, schema, { advice });
-    if (given.heightChannel !== undefined && !isTexture(given.height)) refuseIgnored(caller, "heightChannel", "the height is not a texture");
+    if (given.heightChannel !== undefined && !isTexture(given.height))
+        refuseIgnored(caller, "heightChannel", "the height is not a texture");
     return given;
 }
 
@@ -62,16 +80,29 @@ function silhouette(graph: SurfaceGraph, shared: CloseSeamsBlock): Port {
 /** Sockets that move vertices by a height. Hard edges and uv seams stay closed. */
 export function displacement(options: DisplacementOptions): Sockets {
     const given = checkDisplacement("displacement", options, DISPLACEMENT);
-    const { height, scale = 0.1, midLevel = 0.5, mode = DisplacementMode.Rebuilt, heightChannel = MapChannel.Red } = given;
+    const {
+        height,
+        scale = 0.1,
+        midLevel = 0.5,
+        mode = DisplacementMode.Rebuilt,
+        heightChannel = MapChannel.Red,
+    } = given;
     const key = {};
-    const displace = (name: string, graph: SurfaceGraph, uv: Port, feeds: { position: Port; normal: Port; weight?: Port }): Port => {
+    const displace = (
+        name: string,
+        graph: SurfaceGraph,
+        uv: Port,
+        feeds: { position: Port; normal: Port; weight?: Port },
+    ): Port => {
         const amounts = graph.once(key, () => ({
             scale: product("Stored scale", scalarOf("displacement scale", scale, graph), graph.model.unit),
             midLevel: scalarOf("displacement midLevel", midLevel, graph),
             height: isTexture(height) ? undefined : scalarOf("height", height, graph),
         }));
         const read = isTexture(height)
-            ? graph.sample("height", height, MapContent.Data, height.coordinatesIndex ? undefined : uv)[CHANNEL_OUTPUTS[heightChannel]]
+            ? graph.sample("height", height, MapContent.Data, height.coordinatesIndex ? undefined : uv)[
+                  CHANNEL_OUTPUTS[heightChannel]
+              ]
             : amounts.height;
         return wire(new DisplacementBlock(name), { ...amounts, ...feeds, height: read }).output;
     };
@@ -86,15 +117,26 @@ export function displacement(options: DisplacementOptions): Sockets {
         },
         // Each side of a seam shades by its own part of the height.
         shadedPosition: (position, graph) =>
-            mode === DisplacementMode.Rebuilt ? displace("Displace for shading", graph, graph.uv, { position, normal: graph.normal }) : position,
+            mode === DisplacementMode.Rebuilt
+                ? displace("Displace for shading", graph, graph.uv, { position, normal: graph.normal })
+                : position,
     };
 }
 
 /** A PBR material that moves its vertices by a height. */
-export function createDisplacementMaterial(name: string, scene: Scene, options: DisplacementOptions & SurfaceMaps, sockets?: SocketSets): NodeMaterial {
+export function createDisplacementMaterial(
+    name: string,
+    scene: Scene,
+    options: DisplacementOptions & SurfaceMaps,
+    sockets?: SocketSets,
+): NodeMaterial {
     const caller = "createDisplacementMaterial";
     const given = checkDisplacement(caller, options, { ...DISPLACEMENT, ...SURFACE_MAPS });
     const mode = given.mode ?? (given.normal ? DisplacementMode.Baked : DisplacementMode.Rebuilt);
     const moved = displacement({ ...optionsIn<DisplacementOptions>(DISPLACEMENT, given), mode });
-    return createSurfaceMaterial(name, scene, [surfaceMaps(optionsIn<SurfaceMaps>(SURFACE_MAPS, given)), moved, ...listOf(sockets, caller)]);
+    return createSurfaceMaterial(name, scene, [
+        surfaceMaps(optionsIn<SurfaceMaps>(SURFACE_MAPS, given)),
+        moved,
+        ...listOf(sockets, caller),
+    ]);
 }

@@ -14,7 +14,13 @@ import { record } from "../shader/recording.js";
 import type { Socket } from "./sockets.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 
-type ValueOf<T> = T extends number ? Float : T extends Vector4 | Color4 ? Vec4 : T extends Vector3 | Color3 ? Vec3 : Vec2;
+type ValueOf<T> = T extends number
+    ? Float
+    : T extends Vector4 | Color4
+      ? Vec4
+      : T extends Vector3 | Color3
+        ? Vec3
+        : Vec2;
 
 /** What a formula can read. Each thing that it does read becomes an input of its block. */
 export interface FormulaInputs {
@@ -50,7 +56,9 @@ function timeInput(name: string): Port {
 
 /** "wave height" as "waveHeight". */
 function portNameOf(label: string): string {
-    const joined = label.replace(/[^A-Za-z0-9]+(.?)/g, (_, next: string) => next.toUpperCase()).replace(/^\d*(.?)/, (_, first: string) => first.toLowerCase());
+    const joined = label
+        .replace(/[^A-Za-z0-9]+(.?)/g, (_, next: string) => next.toUpperCase())
+        .replace(/^\d*(.?)/, (_, first: string) => first.toLowerCase());
     return joined.slice(0, 60) || "value";
 }
 
@@ -70,18 +78,31 @@ class Recorder {
 
     read(label: string, port: Port): Vec {
         const width = widthOf(checkValue(this.label, "read", port, PORT).type);
-        if (!width || width > 4) throw new TypeError(`${this.label}: a formula reads 1 to 4 numbers, and the output "${port.name}" holds ${PortType[port.type]}.`);
-        if (!this.values.has(port)) this.values.set(port, { name: this.freeName(label), scalars: Array.from({ length: width }, () => new Node({ isVariable: true })) });
+        if (!width || width > 4)
+            throw new TypeError(
+                `${this.label}: a formula reads 1 to 4 numbers, and the output "${port.name}" holds ${PortType[port.type]}.`,
+            );
+        if (!this.values.has(port))
+            this.values.set(port, {
+                name: this.freeName(label),
+                scalars: Array.from({ length: width }, () => new Node({ isVariable: true })),
+            });
         return this.values.get(port)!.scalars;
     }
 
     inputs(): FormulaInputs {
         const { graph, label } = this;
         const read = <V extends Vec>(name: string, port: Port): V => this.read(name, port) as V;
-        const sampler = (isColor: boolean) => (texture: BaseTexture, uv?: Vec): Vec4 => this.sample(checkValue(label, "sample", texture, TEXTURE), isColor, uv);
+        const sampler =
+            (isColor: boolean) =>
+            (texture: BaseTexture, uv?: Vec): Vec4 =>
+                this.sample(checkValue(label, "sample", texture, TEXTURE), isColor, uv);
         return {
             get time(): Float {
-                return read("time", graph.once(`${label} time`, () => timeInput(`${label} time`)))[0];
+                return read(
+                    "time",
+                    graph.once(`${label} time`, () => timeInput(`${label} time`)),
+                )[0];
             },
             get position(): Vec3 {
                 return read("position", graph.position);
@@ -106,8 +127,16 @@ class Recorder {
             },
             graph,
             uniform(name, value) {
-                checkValue(label, `uniform ${JSON.stringify(checkValue(label, "a uniform's name", name, TEXT))}`, value, either(NUMBER, VECTOR2, COLOR));
-                const scalars = read(name, graph.once(`uniform ${name}`, () => uniform(name, value)));
+                checkValue(
+                    label,
+                    `uniform ${JSON.stringify(checkValue(label, "a uniform's name", name, TEXT))}`,
+                    value,
+                    either(NUMBER, VECTOR2, COLOR),
+                );
+                const scalars = read(
+                    name,
+                    graph.once(`uniform ${name}`, () => uniform(name, value)),
+                );
                 return (scalars.length === 1 ? scalars[0] : scalars) as never;
             },
             sample: sampler(false),
@@ -120,7 +149,11 @@ class Recorder {
         const { block, images } = this;
         const values = [...this.values];
         try {
-            const recording = record(results, values.flatMap(([, { scalars }]) => scalars), images);
+            const recording = record(
+                results,
+                values.flatMap(([, { scalars }]) => scalars),
+                images,
+            );
             block.formula = {
                 version: FORMULA_VERSION,
                 values: values.map(([, { name, scalars }]) => ({ name, width: scalars.length })),
@@ -137,7 +170,8 @@ class Recorder {
     }
 
     private sample(texture: BaseTexture, isColor: boolean, uv: Vec = this.read("uv", this.graph.uvOf(texture))): Vec4 {
-        if (uv?.length !== 2) throw new TypeError(`${this.label}: a texture is sampled at 2 numbers, not ${describeValue(uv)}.`);
+        if (uv?.length !== 2)
+            throw new TypeError(`${this.label}: a texture is sampled at 2 numbers, not ${describeValue(uv)}.`);
         const source = this.graph.image(this.label, texture);
         let image = this.images.find((known) => known.source === source && known.isColor === isColor);
         if (!image) this.images.push((image = { name: this.freeName("image"), isColor, source }));
@@ -157,16 +191,22 @@ function scalarsOf(label: string, result: Value): Vec {
     const scalars = [result].flat();
     const isScalar = (value: unknown): boolean => typeof value === "number" || value instanceof Node;
     if (scalars.length >= 1 && scalars.length <= 4 && scalars.every(isScalar)) return scalars;
-    throw new TypeError(`${label}: a formula gives a number, or an array of up to 4, not ${describeValue(result)}. Use add(a, b) and its kin, not a + b.`);
+    throw new TypeError(
+        `${label}: a formula gives a number, or an array of up to 4, not ${describeValue(result)}. Use add(a, b) and its kin, not a + b.`,
+    );
 }
 
-const labelFor = (maths: { name: string }, name?: string): string => name ?? (checkValue("formula", "maths", maths, FUNCTION).name || "formula");
+const labelFor = (maths: { name: string }, name?: string): string =>
+    name ?? (checkValue("formula", "maths", maths, FUNCTION).name || "formula");
 
 /**
  * A socket that is written as maths. It takes what the socket holds so far, and gives what it should hold: a number for
  * one such as `roughness`, and else an array. `name` names its block, and its clock as "<name> time".
  */
-export function formula<V extends Value = Vec3>(maths: (value: V, inputs: FormulaInputs) => Value, name?: string): Socket<V> {
+export function formula<V extends Value = Vec3>(
+    maths: (value: V, inputs: FormulaInputs) => Value,
+    name?: string,
+): Socket<V> {
     const label = labelFor(maths, name);
     return (input, graph) => {
         const recorder = new Recorder(label, graph);
@@ -175,9 +215,14 @@ export function formula<V extends Value = Vec3>(maths: (value: V, inputs: Formul
         const value = whole.slice(0, 3);
         const results = scalarsOf(label, maths((value.length === 1 ? value[0] : value) as V, recorder.inputs()));
         if (results.length !== value.length && results.length !== 1) {
-            throw new TypeError(`${label}: its socket holds ${value.length} number${value.length > 1 ? "s" : ""}, and the formula gives ${results.length}.`);
+            throw new TypeError(
+                `${label}: its socket holds ${value.length} number${value.length > 1 ? "s" : ""}, and the formula gives ${results.length}.`,
+            );
         }
-        return recorder.finish(whole.map((given, i) => (i < value.length ? (results[i] ?? results[0]) : given)), input.type === PortType.Color3);
+        return recorder.finish(
+            whole.map((given, i) => (i < value.length ? (results[i] ?? results[0]) : given)),
+            input.type === PortType.Color3,
+        );
     };
 }
 

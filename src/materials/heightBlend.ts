@@ -37,7 +37,17 @@ export const HEIGHT_BLEND: Schema<HeightBlendOptions> = {
     transition: NUMBER_SOURCE,
 };
 
-const PROPERTIES = ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion", "emissive", "clearCoat", "clearCoatRoughness"] as const;
+const PROPERTIES = [
+    "albedo",
+    "normal",
+    "roughness",
+    "metallic",
+    "specular",
+    "ambientOcclusion",
+    "emissive",
+    "clearCoat",
+    "clearCoatRoughness",
+] as const;
 const { inputs: LAYER_INPUTS, settings: LAYER_SETTINGS } = HeightLayerBlock.declaration;
 
 function layerBlock(name: string, options: LayerOptions, graph: SurfaceGraph): HeightLayerBlock {
@@ -46,7 +56,10 @@ function layerBlock(name: string, options: LayerOptions, graph: SurfaceGraph): H
         const label = `${name} ${key}`;
         if (source === undefined) continue;
         if (Object.hasOwn(LAYER_SETTINGS!, key)) Object.assign(block, { [key]: source });
-        else if (!isTexture(source)) portOf(label, source === "flat" ? Color3.FromArray(FLAT_TEXEL as number[]) : source, graph).connectTo(block[key]);
+        else if (!isTexture(source))
+            portOf(label, source === "flat" ? Color3.FromArray(FLAT_TEXEL as number[]) : source, graph).connectTo(
+                block[key],
+            );
         else if (LAYER_INPUTS[key].kind === "map") graph.image(label, source).connectTo(block[key]);
         else if (LAYER_INPUTS[key].isColor) graph.sample(label, source, MapContent.Color).rgb.connectTo(block[key]);
         else scalarOf(label, source, graph).connectTo(block[key]);
@@ -56,15 +69,26 @@ function layerBlock(name: string, options: LayerOptions, graph: SurfaceGraph): H
     return block;
 }
 
-function blendBlock(base: LayerOptions, layers: LayerOptions[], options: HeightBlendOptions, graph: SurfaceGraph): HeightBlendBlock {
+function blendBlock(
+    base: LayerOptions,
+    layers: LayerOptions[],
+    options: HeightBlendOptions,
+    graph: SurfaceGraph,
+): HeightBlendBlock {
     const { mode = HeightBlendMode.Burn, paint, srgbPaint = false, transition } = options;
     const all = [base, ...layers];
     try {
-        checkSamplerBudget(new Set([paint, ...all.flatMap((layer) => Object.values(layer) as unknown[])].filter(isTexture)).size, true, graph.scene);
+        checkSamplerBudget(
+            new Set([paint, ...all.flatMap((layer) => Object.values(layer) as unknown[])].filter(isTexture)).size,
+            true,
+            graph.scene,
+        );
     } catch (cause) {
         throw new RangeError(`The height blend does not fit: ${(cause as Error).message}`, { cause });
     }
-    const [baseLayer, layer1, layer2, layer3, layer4] = all.map((layer, i) => layerBlock(layerName(i), layer, graph).layer);
+    const [baseLayer, layer1, layer2, layer3, layer4] = all.map(
+        (layer, i) => layerBlock(layerName(i), layer, graph).layer,
+    );
     return wire(Object.assign(new HeightBlendBlock("Height blend"), { mode }), {
         ...(all.some(readsWorldSpace) ? graph.frame : { uv: graph.uv }),
         paint: !paint
@@ -83,16 +107,26 @@ function blendBlock(base: LayerOptions, layers: LayerOptions[], options: HeightB
 
 function blendSockets(caller: string, given: HeightBlendOptions): Sockets {
     const options = checkOptions(caller, given, HEIGHT_BLEND);
-    const [base, ...layers] = [options.base ?? {}, ...options.layers].map((layer, i) => unpacked(checkLayer(caller, layerName(i), layer)));
-    if (layers.length < 1 || layers.length > 4) throw new RangeError(`${caller}: a height blend takes 1 to 4 layers over its base, not ${layers.length}.`);
-    if (options.paint && options.srgbPaint) refuseIgnored(caller, "srgbPaint", 'it is for vertex colours, and "paint" takes their place');
+    const [base, ...layers] = [options.base ?? {}, ...options.layers].map((layer, i) =>
+        unpacked(checkLayer(caller, layerName(i), layer)),
+    );
+    if (layers.length < 1 || layers.length > 4)
+        throw new RangeError(`${caller}: a height blend takes 1 to 4 layers over its base, not ${layers.length}.`);
+    if (options.paint && options.srgbPaint)
+        refuseIgnored(caller, "srgbPaint", 'it is for vertex colours, and "paint" takes their place');
 
     const sockets: Sockets = { options: { colorsArePaint: !options.paint } };
     for (const property of PROPERTIES) {
-        if (![base, ...layers].some((layer) => [property, FACTORS[property] ?? property].some((key) => layer[key] !== undefined))) continue;
+        if (
+            ![base, ...layers].some((layer) =>
+                [property, FACTORS[property] ?? property].some((key) => layer[key] !== undefined),
+            )
+        )
+            continue;
         sockets[property] = (input, graph): Port => {
             const blend = graph.once(sockets, () => blendBlock(base, layers, options, graph));
-            if (base[property] === undefined && !isUntouched(input)) input.connectTo((blend.base.sourceBlock as HeightLayerBlock)[property]);
+            if (base[property] === undefined && !isUntouched(input))
+                input.connectTo((blend.base.sourceBlock as HeightLayerBlock)[property]);
             return blend[property];
         };
     }
@@ -105,7 +139,12 @@ export function heightBlend(options: HeightBlendOptions): Sockets {
 }
 
 /** A PBR material of a base and up to four layers, blended by paint and height. */
-export function createHeightBlendMaterial(name: string, scene: Scene, options: HeightBlendOptions, sockets?: SocketSets): NodeMaterial {
+export function createHeightBlendMaterial(
+    name: string,
+    scene: Scene,
+    options: HeightBlendOptions,
+    sockets?: SocketSets,
+): NodeMaterial {
     const caller = "createHeightBlendMaterial";
     return createSurfaceMaterial(name, scene, [blendSockets(caller, options), ...listOf(sockets, caller)]);
 }

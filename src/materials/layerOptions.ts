@@ -1,12 +1,26 @@
 /** What one layer of a height blend can be given. */
 import type { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import type { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { HeightLayerBlock, LayerProjection, type LayerSettings, MapChannel, PaintChannel } from "../blocks/height/heightLayerBlock.js";
+import {
+    HeightLayerBlock,
+    LayerProjection,
+    type LayerSettings,
+    MapChannel,
+    PaintChannel,
+} from "../blocks/height/heightLayerBlock.js";
 import { RemapCurve } from "../blocks/height/remapCurve.js";
 import type { BaseTexture } from "../babylon/types.js";
 import { checkOptions, refuseIgnored, type Schema } from "../options/checkOptions.js";
 import { COLOR, either, kind, member, oneOf, TEXTURE, VECTOR2 } from "../options/kinds.js";
-import { COLOR_SOURCE, FROM_GRAPH, NORMAL_MAP_FORMAT, NUMBER_SOURCE, type Source, sourceOf, TILING_SOURCE } from "./values.js";
+import {
+    COLOR_SOURCE,
+    FROM_GRAPH,
+    NORMAL_MAP_FORMAT,
+    NUMBER_SOURCE,
+    type Source,
+    sourceOf,
+    TILING_SOURCE,
+} from "./values.js";
 
 /** All of it is optional. `HeightLayerBlock` says what each port and setting means. */
 export interface LayerOptions extends Partial<LayerSettings> {
@@ -92,9 +106,11 @@ export const layerName = (index: number): string => (index ? `layer${index}` : "
 export function checkLayer(caller: string, name: string, options: LayerOptions): LayerOptions {
     const layer = checkOptions(caller, options, LAYER, { path: name, owner: "a layer" });
     const { uv, projection = LayerProjection.UV } = layer;
-    if (uv && projection !== LayerProjection.UV) refuseIgnored(`${caller}: ${name}`, "uv", `the projection is ${LayerProjection[projection]}`);
+    if (uv && projection !== LayerProjection.UV)
+        refuseIgnored(`${caller}: ${name}`, "uv", `the projection is ${LayerProjection[projection]}`);
     // The block checks a list of points as it takes it.
-    for (const key of ["paintCurve", "heightCurve"] as const) if (Array.isArray(layer[key])) Object.assign(new HeightLayerBlock(name), { [key]: layer[key] });
+    for (const key of ["paintCurve", "heightCurve"] as const)
+        if (Array.isArray(layer[key])) Object.assign(new HeightLayerBlock(name), { [key]: layer[key] });
     return layer;
 }
 
@@ -109,8 +125,16 @@ export function unpacked({ orm, albedoHeight, normalRoughness, ...layer }: Layer
             roughnessChannel: layer.roughness ? undefined : MapChannel.Green,
             metallicChannel: layer.metallic ? undefined : MapChannel.Blue,
         }),
-        ...(albedoHeight && { albedo: albedoHeight, height: albedoHeight, heightChannel: layer.height ? undefined : MapChannel.Alpha }),
-        ...(normalRoughness && { normal: normalRoughness, roughness: normalRoughness, roughnessChannel: layer.roughness ? undefined : MapChannel.Alpha }),
+        ...(albedoHeight && {
+            albedo: albedoHeight,
+            height: albedoHeight,
+            heightChannel: layer.height ? undefined : MapChannel.Alpha,
+        }),
+        ...(normalRoughness && {
+            normal: normalRoughness,
+            roughness: normalRoughness,
+            roughnessChannel: layer.roughness ? undefined : MapChannel.Alpha,
+        }),
         ...given,
     };
 }

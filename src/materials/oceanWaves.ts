@@ -5,7 +5,11 @@ import { wire } from "../graph/wiring.js";
 import { checkValue, type Kind } from "../options/checkOptions.js";
 import type { Sockets } from "./sockets.js";
 
-const WAVE_SET: Kind = { expected: "a WaveSet", accepts: (value) => value instanceof WaveSet, advice: () => "Make one with new WaveSet(…)." };
+const WAVE_SET: Kind = {
+    expected: "a WaveSet",
+    accepts: (value) => value instanceof WaveSet,
+    advice: () => "Make one with new WaveSet(…).",
+};
 
 /** A socket that moves vertices by waves in world space, where `waves.heightAt` answers too. */
 export function oceanWaves(waves: WaveSet): Sockets {

@@ -39,7 +39,17 @@ const LOST = {
 } satisfies Record<string, (material: PBRMaterial) => unknown>;
 
 /** Plugins that are kept, or that have a name above. Temporal antialiasing adds the last, and our materials do its work. */
-const KNOWN_PLUGINS = ["PBRBRDF", "PBRClearCoat", "PBRAnisotropic", "PBRIridescence", "Sheen", "PBRSubSurface", "DetailMap", "DecalMap", "TAAJitter"];
+const KNOWN_PLUGINS = [
+    "PBRBRDF",
+    "PBRClearCoat",
+    "PBRAnisotropic",
+    "PBRIridescence",
+    "Sheen",
+    "PBRSubSurface",
+    "DetailMap",
+    "DecalMap",
+    "TAAJitter",
+];
 
 /** A name above, or that of a material plugin, or of a property that this package does not know. */
 export type PbrFeature = keyof typeof LOST | (string & {});
@@ -56,10 +66,17 @@ export function lossesOf(material: PBRMaterial): Losses {
     const pristine = plugins.length ? newMaterialLike(material) : undefined;
     const isOnEveryMaterial = (name: string): boolean => !!pristine?.pluginManager?.getPlugin(name);
     const names = plugins.map(({ name }) => name);
-    const holdsPlugin = (property: string): boolean => (plugins as unknown[]).includes(material[property as keyof PBRMaterial]);
+    const holdsPlugin = (property: string): boolean =>
+        (plugins as unknown[]).includes(material[property as keyof PBRMaterial]);
     return {
-        certain: [...Object.entries(LOST).flatMap(([name, isUsed]) => (isUsed(material) ? name : [])), ...names.filter((name) => !isOnEveryMaterial(name))],
-        possible: [...names.filter(isOnEveryMaterial), ...unknownProperties(material).filter((property) => !holdsPlugin(property))],
+        certain: [
+            ...Object.entries(LOST).flatMap(([name, isUsed]) => (isUsed(material) ? name : [])),
+            ...names.filter((name) => !isOnEveryMaterial(name)),
+        ],
+        possible: [
+            ...names.filter(isOnEveryMaterial),
+            ...unknownProperties(material).filter((property) => !holdsPlugin(property)),
+        ],
     };
 }
 

@@ -14,5 +14,11 @@ export function frameOptionsOf(source: PBRMaterial): SurfaceOptions {
     const hasMap = !!(frameTextures.normal ?? frameTextures.clearCoatNormal);
     const unmapped = source.anisotropy.isEnabled ? false : null;
     const [invertX, invertY] = hasMap ? [source.invertNormalMapX, source.invertNormalMapY] : [unmapped, unmapped];
-    return { convertedFrom: source, twoSided: source.twoSidedLighting && !source.backFaceCulling, invertX, invertY, frameTextures };
+    return {
+        convertedFrom: source,
+        twoSided: source.twoSidedLighting && !source.backFaceCulling,
+        invertX,
+        invertY,
+        frameTextures,
+    };
 }

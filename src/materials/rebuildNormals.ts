@@ -2,7 +2,7 @@ import { buildNow } from "../babylon/nodeMaterial.js";
 import type { NodeMaterial } from "../babylon/types.js";
 import { insertRebuilder } from "../blocks/vertex/insertRebuilder.js";
 import type { RebuildNormalBlock } from "../blocks/vertex/rebuildNormalBlock.js";
-import { blocksOf } from "../graph/links.js";
+import { blocksOf } from "../graph/query/links.js";
 
 /**
  * Mends a material that moves its vertices: all that shades with the mesh's normal or tangent reads the rebuilt one,

@@ -4,7 +4,20 @@ import type { MatchPBRMaterialBlock } from "../blocks/shading/matchPBRMaterialBl
 import { RebuildNormalStage } from "../blocks/vertex/rebuildNormalBlock.js";
 import type { BaseTexture, Port } from "../babylon/types.js";
 import { checkOptions, checkValue, type Kind, type Schema } from "../options/checkOptions.js";
-import { BOOLEAN, either, FUNCTION, kind, member, nested, NULL, NUMBER, numberThat, OBJECT, PORT, TEXTURE } from "../options/kinds.js";
+import {
+    BOOLEAN,
+    either,
+    FUNCTION,
+    kind,
+    member,
+    nested,
+    NULL,
+    NUMBER,
+    numberThat,
+    OBJECT,
+    PORT,
+    TEXTURE,
+} from "../options/kinds.js";
 import type { Float, Value, Vec2, Vec3 } from "../shader/maths.js";
 import type { SurfaceGraph } from "./surfaceGraph.js";
 
@@ -65,8 +78,14 @@ export const PBR_SETTINGS = [
     "forceNormalForward",
 ] as const;
 
-type MatchSetting = "fades" | "heightCorrelatedVisibility" | "legacyEnergyConservation" | "openPbrDielectrics" | "openPbrConductors";
-type PbrSetting = (typeof PBR_SETTINGS)[number] | "useEnergyConservation" | "lightFalloff" | "baseDiffuseModel" | `debug${"Mode" | "Limit" | "Factor"}`;
+type MatchSetting =
+    "fades" | "heightCorrelatedVisibility" | "legacyEnergyConservation" | "openPbrDielectrics" | "openPbrConductors";
+type PbrSetting =
+    | (typeof PBR_SETTINGS)[number]
+    | "useEnergyConservation"
+    | "lightFalloff"
+    | "baseDiffuseModel"
+    | `debug${"Mode" | "Limit" | "Factor"}`;
 
 /** The places in the common PBR graph that can be changed. Several sets of sockets apply in order. */
 export interface Sockets {
@@ -153,7 +172,10 @@ export const SURFACE_OPTIONS: Schema<SurfaceOptions> = {
         openPbrDielectrics: BOOLEAN,
         openPbrConductors: BOOLEAN,
     }),
-    frameTextures: nested<NonNullable<SurfaceOptions["frameTextures"]>>({ normal: TEXTURE_OR_NULL, clearCoatNormal: TEXTURE_OR_NULL }),
+    frameTextures: nested<NonNullable<SurfaceOptions["frameTextures"]>>({
+        normal: TEXTURE_OR_NULL,
+        clearCoatNormal: TEXTURE_OR_NULL,
+    }),
     convertedFrom: kind("a material", (value) => !!(value as Material | null)?.hasTexture),
 };
 
@@ -183,10 +205,15 @@ const SOCKETS: Schema<Sockets> = {
 const SOCKET_SET: Kind = {
     ...OBJECT,
     expected: "a set of sockets",
-    advice: (value) => (typeof value === "function" ? `Call it, as in ${value.name || "wobble"}(), or name its socket, as in { position: … }.` : undefined),
+    advice: (value) =>
+        typeof value === "function"
+            ? `Call it, as in ${value.name || "wobble"}(), or name its socket, as in { position: … }.`
+            : undefined,
 };
 
-const MISPLACED_OPTIONS = Object.fromEntries(Object.keys(SURFACE_OPTIONS).map((name) => [name, `It goes in { options: { ${name} } }.`]));
+const MISPLACED_OPTIONS = Object.fromEntries(
+    Object.keys(SURFACE_OPTIONS).map((name) => [name, `It goes in { options: { ${name} } }.`]),
+);
 
 /** Sets pass from one public function to another, and errors should name the first. */
 const checkedSets = new WeakSet<Sockets>();
@@ -194,10 +221,15 @@ const checkedSets = new WeakSet<Sockets>();
 function checkedSet(given: Sockets, caller: string, path: string): Sockets {
     if (checkedSets.has(given)) return given;
     checkValue(caller, path, given, SOCKET_SET);
-    const { options, ...sockets } = checkOptions(caller, given, SOCKETS, { path, owner: "a set of sockets", advice: MISPLACED_OPTIONS });
+    const { options, ...sockets } = checkOptions(caller, given, SOCKETS, {
+        path,
+        owner: "a set of sockets",
+        advice: MISPLACED_OPTIONS,
+    });
     const checked: Sockets = options ? { options } : {};
     for (const [name, socket] of Object.entries(sockets) as [SocketName, Socket][]) {
-        checked[name] = (input, graph) => checkValue(caller, `what ${path} ${name} returns`, socket.call(given, input, graph), PORT);
+        checked[name] = (input, graph) =>
+            checkValue(caller, `what ${path} ${name} returns`, socket.call(given, input, graph), PORT);
     }
     checkedSets.add(checked);
     return checked;

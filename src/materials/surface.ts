@@ -27,7 +27,10 @@ export const isUntouched = (input: Port): boolean => untouched.has(input);
 function startOf(name: PixelSocket): Port {
     const numbers = PIXEL_SOCKETS[name].default as number[];
     // Babylon reserves the name "normal".
-    const start = uniform(name === "normal" ? "normal map" : name, [numbers[0], Vector2.FromArray(numbers), Color3.FromArray(numbers)][numbers.length - 1]);
+    const start = uniform(
+        name === "normal" ? "normal map" : name,
+        [numbers[0], Vector2.FromArray(numbers), Color3.FromArray(numbers)][numbers.length - 1],
+    );
     untouched.add(start);
     return start;
 }
@@ -91,19 +94,31 @@ export class Surface {
 
     /** The normal after its map, and after the sockets that follow. */
     shadingNormal(): Port {
-        const mapped = (): Port => this.applied("Apply normal map", this.graph.frameOf("normal"), this.has("normal") || this.isHosted ? this.value("normal") : undefined);
+        const mapped = (): Port =>
+            this.applied(
+                "Apply normal map",
+                this.graph.frameOf("normal"),
+                this.has("normal") || this.isHosted ? this.value("normal") : undefined,
+            );
         return this.graph.once("shading normal", () => this.through(this.sets, "worldNormal", mapped()));
     }
 
     applied(name: string, frame: SurfaceGraph["frame"], normalMap?: Port): Port {
         const { invertX = null, invertY = null, twoSided = false } = this.graph.options;
-        return wire(Object.assign(new ApplyNormalMapBlock(name), { invertX, invertY, twoSided }), { ...frame, normalMap }).output;
+        return wire(Object.assign(new ApplyNormalMapBlock(name), { invertX, invertY, twoSided }), {
+            ...frame,
+            normalMap,
+        }).output;
     }
 
     /** Gives a material the graph and its outputs. It is not built yet. */
     fill(material: NodeMaterial, output: Block): NodeMaterial {
         const { graph } = this;
-        const clip = transformed("Clip position", graph.relative(graph.worldPosition), graph.system(SystemValue.ViewProjection)).output;
+        const clip = transformed(
+            "Clip position",
+            graph.relative(graph.worldPosition),
+            graph.system(SystemValue.ViewProjection),
+        ).output;
         material.backFaceCulling = !graph.options.twoSided;
         // Said outright, or a glTF mesh with four-component colours would be sorted and drawn as transparent.
         material.transparencyMode = transparencyModeFor(graph.options);

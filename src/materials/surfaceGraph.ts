@@ -42,16 +42,30 @@ export class SurfaceGraph {
         private readonly sockets: readonly Sockets[],
         readonly options: SurfaceOptions,
     ) {
-        const attributes = (...names: string[]): Record<string, Port> => Object.fromEntries(names.map((name) => [name, attribute(name)]));
-        this.morphs = wire(new MorphTargetsBlock("Morphs"), attributes("position", "normal", "tangent", "uv", "uv2", "color"));
-        ({ positionOutput: this.position, normalOutput: this.normal, tangentOutput: this.tangent, uvOutput: this.storedUV } = this.morphs);
+        const attributes = (...names: string[]): Record<string, Port> =>
+            Object.fromEntries(names.map((name) => [name, attribute(name)]));
+        this.morphs = wire(
+            new MorphTargetsBlock("Morphs"),
+            attributes("position", "normal", "tangent", "uv", "uv2", "color"),
+        );
+        ({
+            positionOutput: this.position,
+            normalOutput: this.normal,
+            tangentOutput: this.tangent,
+            uvOutput: this.storedUV,
+        } = this.morphs);
         notePacking(scene.meshes);
         this.uv = this.modelUV(this.storedUV);
         const instances = wire(new InstancesBlock("Instances"), {
             ...attributes("world0", "world1", "world2", "world3"),
             world: this.system(SystemValue.World),
         });
-        const skinning = attributes("matricesIndices", "matricesWeights", "matricesIndicesExtra", "matricesWeightsExtra");
+        const skinning = attributes(
+            "matricesIndices",
+            "matricesWeights",
+            "matricesIndicesExtra",
+            "matricesWeightsExtra",
+        );
         this.world = wire(new BonesBlock("Bones"), { ...skinning, world: instances.output }).output;
     }
 
@@ -59,7 +73,9 @@ export class SurfaceGraph {
     once<T>(key: unknown, create: () => T): T {
         if (this.made.has(key)) return this.made.get(key) as T;
         if (this.making.has(key))
-            throw new Error(`A socket that moves vertices read graph.${String(key)}, which comes after it. Read restWorldPosition or restFrame instead.`);
+            throw new Error(
+                `A socket that moves vertices read graph.${String(key)}, which comes after it. Read restWorldPosition or restFrame instead.`,
+            );
         this.making.add(key);
         this.made.set(key, create());
         return this.made.get(key) as T;
@@ -90,16 +106,22 @@ export class SurfaceGraph {
     }
 
     get restWorldPosition(): Port {
-        return this.absolute(this.once("restWorldPosition", () => transformed("Rest world position", this.position, this.world).output));
+        return this.absolute(
+            this.once("restWorldPosition", () => transformed("Rest world position", this.position, this.world).output),
+        );
     }
 
     get restFrame(): WorldFrameBlock {
-        return this.once("restFrame", () => wire(new WorldFrameBlock("Rest frame"), { normal: this.normal, tangent: this.tangent, world: this.world }));
+        return this.once("restFrame", () =>
+            wire(new WorldFrameBlock("Rest frame"), { normal: this.normal, tangent: this.tangent, world: this.world }),
+        );
     }
 
     /** Where the vertex is drawn. */
     get worldPosition(): Port {
-        return this.once("worldPosition", () => this.moved((sockets) => sockets.position, new SurfacePositionBlock("Surface position")));
+        return this.once("worldPosition", () =>
+            this.moved((sockets) => sockets.position, new SurfacePositionBlock("Surface position")),
+        );
     }
 
     /** The block that rebuilds the normal, if any socket moves vertices. Its `stretch` marks crests and creases. */
@@ -126,7 +148,9 @@ export class SurfaceGraph {
     /** The frame that a normal socket's map is read in. */
     frameOf(socket: "normal" | "clearCoatNormal"): SurfaceGraph["frame"] {
         const texture = this.options.frameTextures?.[socket];
-        return texture ? { ...this.frame, uv: this.once(`${socket} uv`, () => this.sample(`${socket} uv`, texture).placedUV) } : this.frame;
+        return texture
+            ? { ...this.frame, uv: this.once(`${socket} uv`, () => this.sample(`${socket} uv`, texture).placedUV) }
+            : this.frame;
     }
 
     /** The uv set that a texture asks for, as it was modelled. */
@@ -165,31 +189,45 @@ export class SurfaceGraph {
     private shifted(position: Port, to: "absolute" | "relative"): Port {
         if (!this.scene.floatingOriginMode) return position;
         const { ownerBlock } = position;
-        if (ownerBlock instanceof WorldOriginBlock && position !== ownerBlock[to]) return ownerBlock.position.connectedPoint!;
+        if (ownerBlock instanceof WorldOriginBlock && position !== ownerBlock[to])
+            return ownerBlock.position.connectedPoint!;
         const shifts = this.once(WorldOriginBlock, () => new Map<Port, WorldOriginBlock>());
         if (!shifts.has(position)) shifts.set(position, wire(new WorldOriginBlock("World origin"), { position }));
         return shifts.get(position)![to];
     }
 
     private storedUVOf({ coordinatesIndex }: BaseTexture): Port {
-        return [this.storedUV, this.morphs.uv2Output][coordinatesIndex] ?? this.once(`uv${coordinatesIndex + 1}`, () => attribute(`uv${coordinatesIndex + 1}`));
+        return (
+            [this.storedUV, this.morphs.uv2Output][coordinatesIndex] ??
+            this.once(`uv${coordinatesIndex + 1}`, () => attribute(`uv${coordinatesIndex + 1}`))
+        );
     }
 
     private imageAsItIs(name: string, texture: BaseTexture): Port {
-        return this.once(texture, () => Object.assign(new ImageSourceBlock(`${name} image`), { texture: texture as Texture }).source);
+        return this.once(
+            texture,
+            () => Object.assign(new ImageSourceBlock(`${name} image`), { texture: texture as Texture }).source,
+        );
     }
 
     private get shadedPosition(): Port {
         const differs = this.sockets.some(({ shadedPosition }) => shadedPosition);
-        return differs ? this.once("frame", () => this.moved((sockets) => sockets.shadedPosition ?? sockets.position)) : this.worldPosition;
+        return differs
+            ? this.once("frame", () => this.moved((sockets) => sockets.shadedPosition ?? sockets.position))
+            : this.worldPosition;
     }
 
     /** The position after its sockets. The one that is drawn passes through the graph's end, in the last space that a socket moves it in. */
     private moved(localSocketOf: (sockets: Sockets) => Sockets["position"], end?: SurfacePositionBlock): Port {
-        const local = this.sockets.reduce((port, sockets) => localSocketOf(sockets)?.(port, this) ?? port, this.position);
-        const toWorld = (position: Port): Port => this.absolute(transformed("World position", position, this.world).output);
+        const local = this.sockets.reduce(
+            (port, sockets) => localSocketOf(sockets)?.(port, this) ?? port,
+            this.position,
+        );
+        const toWorld = (position: Port): Port =>
+            this.absolute(transformed("World position", position, this.world).output);
         if (local !== this.position) this.isMoved = true;
-        if (!this.sockets.some(({ worldPosition }) => worldPosition)) return toWorld(end ? wire(end, { position: local }).outPosition : local);
+        if (!this.sockets.some(({ worldPosition }) => worldPosition))
+            return toWorld(end ? wire(end, { position: local }).outPosition : local);
 
         const start = local === this.position ? this.restWorldPosition : toWorld(local);
         const moved = this.sockets.reduce((port, sockets) => sockets.worldPosition?.(port, this) ?? port, start);

@@ -17,7 +17,10 @@ function isWanted(surface: Surface, name: PixelSocket): boolean {
     const { alphaBlend, alphaCutoff, convertedFrom } = surface.graph.options;
     if (name === "albedo" || name === "metallic" || name === "roughness") return true;
     // A conversion may come to blend on some of its meshes, as its source would.
-    if (name === "alpha") return !!alphaBlend || alphaCutoff !== undefined || convertedFrom?.transparencyMode === null || surface.isHosted;
+    if (name === "alpha")
+        return (
+            !!alphaBlend || alphaCutoff !== undefined || convertedFrom?.transparencyMode === null || surface.isHosted
+        );
     if (name === "normal") return surface.has("normal") && !surface.has("worldNormal");
     if (name === "clearCoatRoughness") return surface.has("clearCoat") || (surface.isHosted && surface.has(name));
     if (name === "clearCoatNormal") return surface.has(name) && (surface.has("clearCoat") || surface.isHosted);
@@ -25,14 +28,19 @@ function isWanted(surface: Surface, name: PixelSocket): boolean {
 }
 
 function endOf(surface: Surface): SurfaceOutputBlock {
-    const end = Object.assign(new SurfaceOutputBlock("Surface output"), { colorsArePaint: surface.graph.options.colorsArePaint ?? false });
+    const end = Object.assign(new SurfaceOutputBlock("Surface output"), {
+        colorsArePaint: surface.graph.options.colorsArePaint ?? false,
+    });
     for (const name of PIXEL_SOCKET_NAMES) if (isWanted(surface, name)) surface.value(name).connectTo(end[name]);
     return wire(end, { worldNormal: surface.has("worldNormal") ? surface.shadingNormal() : undefined });
 }
 
 function reflection({ graph }: Surface, isMapped: boolean): Port {
     const { environment, sphericalHarmonics = true } = graph.options;
-    const block = Object.assign(new ReflectionBlock("Environment"), { forceIrradianceInFragment: isMapped, useSphericalHarmonics: sphericalHarmonics });
+    const block = Object.assign(new ReflectionBlock("Environment"), {
+        forceIrradianceInFragment: isMapped,
+        useSphericalHarmonics: sphericalHarmonics,
+    });
     // Babylon's setter cannot take null in a scene that has a ShaderMaterial.
     if (environment) block.texture = environment;
     return wire(block, { position: graph.position, world: graph.world }).reflection;
@@ -53,7 +61,8 @@ function pbrBlock(surface: Surface, isPerPixel: boolean, needsNormal: boolean): 
         worldNormal: isPerPixel ? graph.restFrame.outNormal : graph.frame.worldNormal,
         view: graph.system(SystemValue.View),
         cameraPosition: graph.relative(graph.system(SystemValue.CameraPosition)),
-        indexOfRefraction: indexOfRefraction === undefined ? undefined : uniform("indexOfRefraction", indexOfRefraction),
+        indexOfRefraction:
+            indexOfRefraction === undefined ? undefined : uniform("indexOfRefraction", indexOfRefraction),
         reflection: reflection(surface, graph.options.irradiancePerPixel ?? needsNormal),
     });
 }
@@ -61,20 +70,38 @@ function pbrBlock(surface: Surface, isPerPixel: boolean, needsNormal: boolean): 
 /** Ends a surface's sockets in a `SurfaceOutputBlock`, and lights that as a PBRMaterial would. Gives the last block. */
 export function lit(surface: Surface): FragmentOutputBlock {
     const { graph } = surface;
-    const { mixRadianceWithIrradiance = true, match, twoSided, stage, alphaBlend, frameTextures, remapClearCoatF0 } = graph.options;
+    const {
+        mixRadianceWithIrradiance = true,
+        match,
+        twoSided,
+        stage,
+        alphaBlend,
+        frameTextures,
+        remapClearCoatF0,
+    } = graph.options;
     const end = endOf(surface);
     const isPerPixel = stage === RebuildNormalStage.Pixel && !!graph.rebuilder;
-    const needsNormal = isPerPixel || !!twoSided || (["normal", "worldNormal", "anisotropy", "clearCoat"] as const).some((name) => surface.has(name));
+    const needsNormal =
+        isPerPixel ||
+        !!twoSided ||
+        (["normal", "worldNormal", "anisotropy", "clearCoat"] as const).some((name) => surface.has(name));
     // A normal that is rebuilt per pixel has a host's own map laid on it again.
-    if (isPerPixel && surface.isHosted && !surface.has("normal") && !surface.has("worldNormal")) surface.value("normal").connectTo(end.normal);
+    if (isPerPixel && surface.isHosted && !surface.has("normal") && !surface.has("worldNormal"))
+        surface.value("normal").connectTo(end.normal);
 
     const pbr = pbrBlock(surface, isPerPixel, needsNormal);
-    const matched = wire(Object.assign(new MatchPBRMaterialBlock("Match PBRMaterial"), { mixRadianceWithIrradiance }, match), { input: pbr.lighting });
+    const matched = wire(
+        Object.assign(new MatchPBRMaterialBlock("Match PBRMaterial"), { mixRadianceWithIrradiance }, match),
+        { input: pbr.lighting },
+    );
     layLighting(end, pbr, {
         applied: (name, normalMap, of) => surface.applied(name, of ? graph.frame : graph.frameOf("normal"), normalMap),
         needsNormal,
         remapClearCoatF0,
-        clearCoatUV: frameTextures?.clearCoatNormal && end.clearCoat.isConnected ? graph.frameOf("clearCoatNormal").uv : undefined,
+        clearCoatUV:
+            frameTextures?.clearCoatNormal && end.clearCoat.isConnected
+                ? graph.frameOf("clearCoatNormal").uv
+                : undefined,
     });
     const fog = wire(new FogBlock("Fog"), {
         worldPosition: graph.relative(graph.worldPosition),

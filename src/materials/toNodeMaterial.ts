@@ -47,22 +47,34 @@ const COPIED = [
     "emissiveIntensity",
 ] as const;
 
-const pick = <T, K extends keyof T>(source: T, keys: readonly K[]): Pick<T, K> => Object.fromEntries(keys.map((key) => [key, source[key]])) as Pick<T, K>;
+const pick = <T, K extends keyof T>(source: T, keys: readonly K[]): Pick<T, K> =>
+    Object.fromEntries(keys.map((key) => [key, source[key]])) as Pick<T, K>;
 
 /** One read for each texture, however many properties it packs. */
-function read(name: string, texture: BaseTexture, graph: SurfaceGraph, content: MapContent = MapContent.Data): SampleMapBlock {
+function read(
+    name: string,
+    texture: BaseTexture,
+    graph: SurfaceGraph,
+    content: MapContent = MapContent.Data,
+): SampleMapBlock {
     return graph.once(`${content} of ${texture.uniqueId}`, () => graph.sample(`${name} map`, texture, content));
 }
 
 /** A factor that stays editable, times whichever of the others there are. */
 function scaled(name: string, factor: unknown, ...others: (Port | false | null | undefined)[]): Port {
-    return others.reduce<Port>((total, other) => (other ? product(`${name} product`, total, other) : total), uniform(name, factor));
+    return others.reduce<Port>(
+        (total, other) => (other ? product(`${name} product`, total, other) : total),
+        uniform(name, factor),
+    );
 }
 
-const leveled = (name: string, { level }: BaseTexture, value: Port): Port => (level === 1 ? value : scaled(`${name} level`, level, value));
+const leveled = (name: string, { level }: BaseTexture, value: Port): Port =>
+    level === 1 ? value : scaled(`${name} level`, level, value);
 
 function vertexTint(graph: SurfaceGraph): ColorSplitterBlock | undefined {
-    return graph.options.colorsArePaint ? undefined : graph.once("tint", () => wire(new ColorSplitterBlock("Vertex tint"), { rgba: graph.paint.tint }));
+    return graph.options.colorsArePaint
+        ? undefined
+        : graph.once("tint", () => wire(new ColorSplitterBlock("Vertex tint"), { rgba: graph.paint.tint }));
 }
 
 function normalMap(name: string, texture: BaseTexture | null): Socket | undefined {
@@ -71,7 +83,10 @@ function normalMap(name: string, texture: BaseTexture | null): Socket | undefine
         const input = read(name, texture, graph).rgb;
         return texture.level === 1
             ? input
-            : wire(new NormalMapAdjustBlock(`${name} strength`), { input, strength: uniform(`${name} level`, texture.level) }).output;
+            : wire(new NormalMapAdjustBlock(`${name} strength`), {
+                  input,
+                  strength: uniform(`${name} level`, texture.level),
+              }).output;
     };
 }
 
@@ -111,11 +126,20 @@ function optionsOf(source: PBRMaterial): SurfaceOptions {
 
 function colorSockets(source: PBRMaterial): Sockets {
     const { albedoTexture, opacityTexture, emissiveTexture, emissiveColor } = source;
-    const albedo = (graph: SurfaceGraph): SampleMapBlock | null => albedoTexture && read("albedo", albedoTexture, graph, MapContent.Color);
-    const usesAlbedoAlpha = albedoTexture?.hasAlpha && (source.useAlphaFromAlbedoTexture || transparencyOf(source).alphaCutoff !== undefined);
+    const albedo = (graph: SurfaceGraph): SampleMapBlock | null =>
+        albedoTexture && read("albedo", albedoTexture, graph, MapContent.Color);
+    const usesAlbedoAlpha =
+        albedoTexture?.hasAlpha &&
+        (source.useAlphaFromAlbedoTexture || transparencyOf(source).alphaCutoff !== undefined);
     const emits = !emissiveColor.equalsFloats(0, 0, 0);
     return {
-        albedo: (_input, graph) => scaled("albedo", source.albedoColor.scale(albedoTexture?.level ?? 1), albedo(graph)?.rgb, vertexTint(graph)?.rgbOut),
+        albedo: (_input, graph) =>
+            scaled(
+                "albedo",
+                source.albedoColor.scale(albedoTexture?.level ?? 1),
+                albedo(graph)?.rgb,
+                vertexTint(graph)?.rgbOut,
+            ),
         alpha: (_input, graph) =>
             scaled(
                 "alpha",
@@ -137,12 +161,22 @@ function colorSockets(source: PBRMaterial): Sockets {
 
 function reflectanceSockets(source: PBRMaterial): Sockets {
     const { metallicTexture, ambientTexture } = source;
-    const packed = (graph: SurfaceGraph): SampleMapBlock | null => metallicTexture && read("metallic", metallicTexture, graph);
-    const roughnessChannel = source.useRoughnessFromMetallicTextureAlpha ? "a" : source.useRoughnessFromMetallicTextureGreen && "g";
-    const occlusion = source.useAmbientOcclusionFromMetallicTextureRed && metallicTexture ? metallicTexture : ambientTexture;
+    const packed = (graph: SurfaceGraph): SampleMapBlock | null =>
+        metallicTexture && read("metallic", metallicTexture, graph);
+    const roughnessChannel = source.useRoughnessFromMetallicTextureAlpha
+        ? "a"
+        : source.useRoughnessFromMetallicTextureGreen && "g";
+    const occlusion =
+        source.useAmbientOcclusionFromMetallicTextureRed && metallicTexture ? metallicTexture : ambientTexture;
     return {
-        metallic: (_input, graph) => scaled("metallic", source.metallic ?? 1, packed(graph)?.[source.useMetallnessFromMetallicTextureBlue ? "b" : "r"]),
-        roughness: (_input, graph) => scaled("roughness", source.roughness ?? 1, roughnessChannel && packed(graph)?.[roughnessChannel]),
+        metallic: (_input, graph) =>
+            scaled(
+                "metallic",
+                source.metallic ?? 1,
+                packed(graph)?.[source.useMetallnessFromMetallicTextureBlue ? "b" : "r"],
+            ),
+        roughness: (_input, graph) =>
+            scaled("roughness", source.roughness ?? 1, roughnessChannel && packed(graph)?.[roughnessChannel]),
         ...(occlusion && {
             ambientOcclusion: (open, graph) =>
                 wire(new LerpBlock("Occlusion"), {
@@ -160,7 +194,12 @@ function clearCoatSockets(source: PBRMaterial): Sockets {
     const { texture } = clearCoat;
     const roughnessTexture = clearCoat.useRoughnessFromMainTexture ? texture : clearCoat.textureRoughness;
     return {
-        clearCoat: (_input, graph) => scaled("clearCoat", clearCoat.intensity * (texture?.level ?? 1), texture && read("clear coat", texture, graph).r),
+        clearCoat: (_input, graph) =>
+            scaled(
+                "clearCoat",
+                clearCoat.intensity * (texture?.level ?? 1),
+                texture && read("clear coat", texture, graph).r,
+            ),
         clearCoatRoughness: (_input, graph) =>
             scaled(
                 "clearCoatRoughness",
@@ -185,20 +224,33 @@ const CONVERSION_OPTIONS = {
 
 function reportLosses(subject: string, source: PBRMaterial, drop: readonly PbrFeature[]): void {
     const losses = lossesOf(source);
-    const [certain, possible] = [losses.certain, losses.possible].map((features) => features.filter((feature) => !drop.includes(feature)));
-    if (certain.length) throw new Error(`${subject} would lose: ${certain.join(", ")}. To go on without, pass { drop: ${JSON.stringify(certain)} }.`);
+    const [certain, possible] = [losses.certain, losses.possible].map((features) =>
+        features.filter((feature) => !drop.includes(feature)),
+    );
+    if (certain.length)
+        throw new Error(
+            `${subject} would lose: ${certain.join(", ")}. To go on without, pass { drop: ${JSON.stringify(certain)} }.`,
+        );
     if (possible.length)
-        Logger.Warn(`${subject} does not know, and leaves out: ${possible.join(", ")}. To silence this, pass { drop: ${JSON.stringify(possible)} }.`);
+        Logger.Warn(
+            `${subject} does not know, and leaves out: ${possible.join(", ")}. To silence this, pass { drop: ${JSON.stringify(possible)} }.`,
+        );
 }
 
 /**
  * Rebuilds a PBRMaterial on the common graph, sharing its textures, with any sockets on top. It throws, naming them,
  * if the material has features that would be lost, unless `drop` lists them or is true.
  */
-export function toNodeMaterial(source: PBRMaterial, sockets?: SocketSets, options: ConversionOptions = {}): NodeMaterial {
+export function toNodeMaterial(
+    source: PBRMaterial,
+    sockets?: SocketSets,
+    options: ConversionOptions = {},
+): NodeMaterial {
     const subject = `toNodeMaterial(${JSON.stringify(source?.name)})`;
     if (source?.getClassName?.() !== "PBRMaterial")
-        throw new TypeError(`${subject}: expected a PBRMaterial, not ${source?.getClassName?.() ?? describeValue(source)}.`);
+        throw new TypeError(
+            `${subject}: expected a PBRMaterial, not ${source?.getClassName?.() ?? describeValue(source)}.`,
+        );
     const { drop = [] } = checkOptions(subject, options, CONVERSION_OPTIONS);
     if (drop !== true) reportLosses(subject, source, drop);
 
@@ -213,13 +265,18 @@ export function toNodeMaterial(source: PBRMaterial, sockets?: SocketSets, option
     const added = listOf(sockets, subject);
     if (!added.some(({ normal, worldNormal, options }) => normal ?? worldNormal ?? options?.stage))
         own.options.irradiancePerPixel = source.forceIrradianceInFragment || source.twoSidedLighting;
-    const brushed = grain.isEnabled ? [anisotropy({ strength: grain.intensity, angle: grain.angle, directionMap: grain.texture ?? undefined })] : [];
+    const brushed = grain.isEnabled
+        ? [anisotropy({ strength: grain.intensity, angle: grain.angle, directionMap: grain.texture ?? undefined })]
+        : [];
 
     const surface = new Surface(source.getScene(), added, { sockets: [own, ...brushed] });
     const material = Object.assign(surface.finish(source.name, lit(surface)), pick(source, COPIED));
     if (added.some(({ options }) => options?.twoSided)) material.backFaceCulling = false;
     // With no mode, Babylon chooses for each mesh, and blends one whose colours have alpha. Paint is no such alpha.
-    const isModeForced = added.some(({ options }) => options?.colorsArePaint || options?.alphaBlend !== undefined || options?.alphaCutoff !== undefined);
+    const isModeForced = added.some(
+        ({ options }) =>
+            options?.colorsArePaint || options?.alphaBlend !== undefined || options?.alphaCutoff !== undefined,
+    );
     if (source.transparencyMode === null && !isModeForced) material.transparencyMode = null;
     source.stencil.copyTo(material.stencil);
     if (source.useLogarithmicDepth) buildNow(material);

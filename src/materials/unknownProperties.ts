@@ -30,13 +30,15 @@ const KNOWN_OF_MATERIAL = words(`
     cameraColorGradingTexture cameraColorCurves
 `);
 
-const OF_ANY_PLUGIN = "name priority resolveIncludes registerForExtraEvents doNotSerialize markAllDefinesAsDirty isEnabled";
+const OF_ANY_PLUGIN =
+    "name priority resolveIncludes registerForExtraEvents doNotSerialize markAllDefinesAsDirty isEnabled";
 
 /** The plugins that are kept. The others are refused whole. */
 const KNOWN_OF_PLUGIN = {
     brdf: words(`${OF_ANY_PLUGIN} useEnergyConservation useSmithVisibilityHeightCorrelated useSphericalHarmonics mixIblRadianceWithIrradiance
         useSpecularGlossinessInputEnergyConservation useLegacySpecularEnergyConservation baseDiffuseModel dielectricSpecularModel conductorSpecularModel`),
-    clearCoat: words(`${OF_ANY_PLUGIN} intensity roughness indexOfRefraction texture useRoughnessFromMainTexture textureRoughness
+    clearCoat:
+        words(`${OF_ANY_PLUGIN} intensity roughness indexOfRefraction texture useRoughnessFromMainTexture textureRoughness
         remapF0OnInterfaceChange bumpTexture isTintEnabled tintColor tintColorAtDistance tintThickness tintTexture`),
     anisotropy: words(`${OF_ANY_PLUGIN} intensity direction angle texture legacy`),
 };
@@ -48,7 +50,8 @@ const pristines = new WeakMap<Scene, PBRMaterial>();
 /** A new material of Babylon's own class, which says what each default is. It is disposed of, so the scene does not hold it. */
 export function newMaterialLike(material: PBRMaterial): PBRMaterial {
     let prototype = Object.getPrototypeOf(material) as PBRMaterial;
-    while ((Object.getPrototypeOf(prototype) as PBRMaterial).getClassName() === "PBRMaterial") prototype = Object.getPrototypeOf(prototype) as PBRMaterial;
+    while ((Object.getPrototypeOf(prototype) as PBRMaterial).getClassName() === "PBRMaterial")
+        prototype = Object.getPrototypeOf(prototype) as PBRMaterial;
     const pristine = new (prototype.constructor as typeof PBRMaterial)("defaults", material.getScene());
     const { pluginManager } = pristine;
     pristine.dispose();
@@ -59,7 +62,8 @@ export function newMaterialLike(material: PBRMaterial): PBRMaterial {
 function settableNames(object: object): string[] {
     const names = new Set(Object.keys(object));
     for (let owner: object | null = object; owner; owner = Object.getPrototypeOf(owner) as object | null) {
-        for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(owner))) if ("set" in descriptor && descriptor.set) names.add(name);
+        for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(owner)))
+            if ("set" in descriptor && descriptor.set) names.add(name);
     }
     return [...names].filter((name) => !name.startsWith("_"));
 }
@@ -70,20 +74,30 @@ const isObject = (value: unknown): value is Properties => typeof value === "obje
 function differs(value: unknown, usual: unknown, depth: number = 2): boolean {
     if (typeof value === "function" || Object.is(value ?? null, usual ?? null)) return false;
     if (!isObject(value) || !isObject(usual)) return true;
-    return depth > 0 && !("notifyObservers" in value) && settableNames(value).some((name) => differs(value[name], usual[name], depth - 1));
+    return (
+        depth > 0 &&
+        !("notifyObservers" in value) &&
+        settableNames(value).some((name) => differs(value[name], usual[name], depth - 1))
+    );
 }
 
 function unknownIn(object: object, usual: object, known: Set<string>): string[] {
-    return settableNames(object).filter((name) => !known.has(name) && differs((object as Properties)[name], (usual as Properties)[name]));
+    return settableNames(object).filter(
+        (name) => !known.has(name) && differs((object as Properties)[name], (usual as Properties)[name]),
+    );
 }
 
 /** Those that are not at their defaults, such as "bentNormalTexture" or "clearCoat.darkening". */
 export function unknownProperties(material: PBRMaterial): string[] {
     const pristine = pristines.get(material.getScene()) ?? newMaterialLike(material);
     pristines.set(material.getScene(), pristine);
-    const inUse = (["brdf", "clearCoat", "anisotropy"] as const).filter((plugin) => plugin === "brdf" || material[plugin].isEnabled);
+    const inUse = (["brdf", "clearCoat", "anisotropy"] as const).filter(
+        (plugin) => plugin === "brdf" || material[plugin].isEnabled,
+    );
     return [
         ...unknownIn(material, pristine, KNOWN_OF_MATERIAL),
-        ...inUse.flatMap((plugin) => unknownIn(material[plugin], pristine[plugin], KNOWN_OF_PLUGIN[plugin]).map((name) => `${plugin}.${name}`)),
+        ...inUse.flatMap((plugin) =>
+            unknownIn(material[plugin], pristine[plugin], KNOWN_OF_PLUGIN[plugin]).map((name) => `${plugin}.${name}`),
+        ),
     ];
 }

@@ -5,7 +5,7 @@ import { NormalMapAdjustBlock } from "../blocks/normals/normalMapAdjustBlock.js"
 import type { NormalMapFormat } from "../blocks/normals/normalMaps.js";
 import { MapContent } from "../blocks/normals/sampleMapBlock.js";
 import type { BaseTexture, Port } from "../babylon/types.js";
-import { labelOf } from "../graph/defineBlock.js";
+import { labelOf } from "../graph/define/defineBlock.js";
 import { uniform, wire } from "../graph/wiring.js";
 import { checkOptions, checkValue, type Kind, type Schema } from "../options/checkOptions.js";
 import { BOOLEAN, COLOR, either, isPort, isTexture, kind, NUMBER, PORT, TEXTURE, VECTOR2 } from "../options/kinds.js";
@@ -24,7 +24,8 @@ export const NORMAL_MAP_FORMAT: Schema<NormalMapFormat> = { flipGreen: BOOLEAN, 
 
 /** A port for anything but a texture. A fixed value becomes an input block of that name. */
 export function portOf(name: string, source: unknown, graph: SurfaceGraph): Port {
-    if (typeof source === "function") return checkValue(name, "what its function returns", (source as (graph: SurfaceGraph) => Port)(graph), PORT);
+    if (typeof source === "function")
+        return checkValue(name, "what its function returns", (source as (graph: SurfaceGraph) => Port)(graph), PORT);
     return isPort(source) ? source : uniform(name, source);
 }
 
@@ -39,7 +40,9 @@ export function product(name: string, left: Port, right: Port): Port {
 
 /** The uvs times a tiling, if there is one. Its input block is named "<name> tiling". */
 export function tiled(name: string, uv: Port, tiling: Source<number | Vector2> | undefined, graph: SurfaceGraph): Port {
-    return tiling === undefined ? uv : product(`${labelOf(name)} uv`, uv, scalarOf(`${name} tiling`, tiling as Source<number>, graph));
+    return tiling === undefined
+        ? uv
+        : product(`${labelOf(name)} uv`, uv, scalarOf(`${name} tiling`, tiling as Source<number>, graph));
 }
 
 /** A normal map, green-up and with three channels. */
@@ -51,9 +54,12 @@ export function normalMapOf(
     uv?: Port,
 ): Port {
     // A texture's green is flipped as it is read, before the map is turned to follow its texture's rotation.
-    if (isTexture(source)) return Object.assign(graph.sample(name, source, MapContent.Normal, uv), { flipGreen, deriveZ }).rgb;
+    if (isTexture(source))
+        return Object.assign(graph.sample(name, source, MapContent.Normal, uv), { flipGreen, deriveZ }).rgb;
     const input = portOf(name, source, graph);
-    return flipGreen || deriveZ ? wire(Object.assign(new NormalMapAdjustBlock(`${name} format`), { flipGreen, deriveZ }), { input }).output : input;
+    return flipGreen || deriveZ
+        ? wire(Object.assign(new NormalMapAdjustBlock(`${name} format`), { flipGreen, deriveZ }), { input }).output
+        : input;
 }
 
 export interface SurfaceMaps extends SurfaceOptions, NormalMapFormat {
@@ -83,21 +89,20 @@ export const SURFACE_MAPS: Schema<SurfaceMaps> = {
 
 /** Plain maps and values, and the graph's options. Textures of one number are read from red. */
 export function surfaceMaps(maps: SurfaceMaps): Sockets {
-    const { albedo, normal, emissive, alpha, roughness, metallic, ambientOcclusion, flipGreen, deriveZ, ...options } = checkOptions(
-        "surfaceMaps",
-        maps,
-        SURFACE_MAPS,
-    );
+    const { albedo, normal, emissive, alpha, roughness, metallic, ambientOcclusion, flipGreen, deriveZ, ...options } =
+        checkOptions("surfaceMaps", maps, SURFACE_MAPS);
     const sockets: Sockets = { options };
     for (const [name, source] of [
         ["albedo", albedo],
         ["emissive", emissive],
     ] as const) {
         if (source !== undefined)
-            sockets[name] = (_input, graph) => (isTexture(source) ? graph.sample(name, source, MapContent.Color).rgb : portOf(name, source, graph));
+            sockets[name] = (_input, graph) =>
+                isTexture(source) ? graph.sample(name, source, MapContent.Color).rgb : portOf(name, source, graph);
     }
     // With no map of its own, the format describes the one from the sockets before.
-    if (normal || flipGreen || deriveZ) sockets.normal = (input, graph) => normalMapOf("normal", normal ?? input, { flipGreen, deriveZ }, graph);
+    if (normal || flipGreen || deriveZ)
+        sockets.normal = (input, graph) => normalMapOf("normal", normal ?? input, { flipGreen, deriveZ }, graph);
     for (const [name, source] of [
         ["roughness", roughness],
         ["metallic", metallic],
@@ -105,6 +110,8 @@ export function surfaceMaps(maps: SurfaceMaps): Sockets {
     ] as const) {
         if (source !== undefined) sockets[name] = (_input, graph) => scalarOf(name, source, graph);
     }
-    if (alpha !== undefined) sockets.alpha = (_input, graph) => (isTexture(alpha) ? graph.sample("alpha", alpha).a : portOf("alpha", alpha, graph));
+    if (alpha !== undefined)
+        sockets.alpha = (_input, graph) =>
+            isTexture(alpha) ? graph.sample("alpha", alpha).a : portOf("alpha", alpha, graph);
     return sockets;
 }

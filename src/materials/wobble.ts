@@ -28,6 +28,11 @@ export function wobble(options: WobbleOptions = {}): Sockets {
             return add(position, mul(sin(phase), mul(uniform("wobble amplitude", amplitude), unit)));
         }, "wobble");
     return {
-        position: (position, graph) => rippled(position === graph.position ? graph.model : wire(new ModelPositionBlock("Model position"), { position }))(position, graph),
+        position: (position, graph) =>
+            rippled(
+                position === graph.position
+                    ? graph.model
+                    : wire(new ModelPositionBlock("Model position"), { position }),
+            )(position, graph),
     };
 }

@@ -16,7 +16,8 @@ export function editDistance(from: string, to: string): number {
     let row = Array.from({ length: to.length + 1 }, (_, j) => j);
     for (let i = 0; i < from.length; i++) {
         const next = [i + 1];
-        for (let j = 0; j < to.length; j++) next.push(Math.min(row[j + 1] + 1, next[j] + 1, row[j] + Number(from[i] !== to[j])));
+        for (let j = 0; j < to.length; j++)
+            next.push(Math.min(row[j + 1] + 1, next[j] + 1, row[j] + Number(from[i] !== to[j])));
         row = next;
     }
     return row[to.length];

@@ -3,9 +3,9 @@ import { MATRIX_NAMES } from "../babylon/renderers.js";
 import { extended, type ShaderPair } from "../babylon/shaderSource.js";
 import { colorVariable } from "../babylon/stockText.js";
 import { type AbstractMesh, type Defines, type Effect, type Port, widthOf } from "../babylon/types.js";
-import type { Build } from "../graph/build.js";
-import { blocksOf } from "../graph/links.js";
-import { finalPosition, isInWorldSpace, poseBlock } from "../graph/space.js";
+import type { Build } from "../graph/emit/build.js";
+import { blocksOf } from "../graph/query/links.js";
+import { finalPosition, isInWorldSpace, poseBlock } from "../graph/query/space.js";
 import { div, normalize, type Vec, xyz } from "../shader/maths.js";
 import { axesOf, transform, transformNormal } from "../shader/matrix.js";
 import { components, Node } from "../shader/node.js";
@@ -36,7 +36,8 @@ export class Addition {
 export const existing = (name: string, width: number): Vec => components(new Node({ print: () => name }), width);
 
 /** The variable of a port: an output's where it is written, or an input's where it is read. */
-export const variableOf = (port: Port): Vec => existing(port.associatedVariableName, widthOf((port.connectedPoint ?? port).type));
+export const variableOf = (port: Port): Vec =>
+    existing(port.associatedVariableName, widthOf((port.connectedPoint ?? port).type));
 
 const toWorld = new Matrix();
 
@@ -91,7 +92,10 @@ export class AddedCode {
         if (position && isInWorldSpace(position)) return xyz(variableOf(position));
         const matrix = this.uniform(this.vertex, "surfaceToWorld", 16, (effect) => {
             const { x, y, z } = scene.floatingOriginOffset;
-            const fromOrigin = Matrix.TranslationToRef(x, y, z, toWorld).multiplyToRef(scene.getTransformMatrix(), toWorld);
+            const fromOrigin = Matrix.TranslationToRef(x, y, z, toWorld).multiplyToRef(
+                scene.getTransformMatrix(),
+                toWorld,
+            );
             effect.setMatrix("surfaceToWorld", fromOrigin.invertToRef(toWorld));
         });
         const world = transform(matrix, this.clip);
@@ -105,16 +109,22 @@ export class AddedCode {
     }
 
     meshMatrix(): Vec {
-        return this.uniform(this.vertex, MATRIX_NAMES.world, 16, (effect, mesh) => effect.setMatrix(MATRIX_NAMES.world, mesh.getWorldMatrix()));
+        return this.uniform(this.vertex, MATRIX_NAMES.world, 16, (effect, mesh) =>
+            effect.setMatrix(MATRIX_NAMES.world, mesh.getWorldMatrix()),
+        );
     }
 
     view(into: Addition): Vec {
-        return this.uniform(into, MATRIX_NAMES.view, 16, (effect) => effect.setMatrix(MATRIX_NAMES.view, this.build.scene.getViewMatrix()));
+        return this.uniform(into, MATRIX_NAMES.view, 16, (effect) =>
+            effect.setMatrix(MATRIX_NAMES.view, this.build.scene.getViewMatrix()),
+        );
     }
 
     viewProjection(): Vec {
         const name = MATRIX_NAMES.viewProjection;
-        return this.uniform(this.vertex, name, 16, (effect) => effect.setMatrix(name, this.build.scene.getTransformMatrix()));
+        return this.uniform(this.vertex, name, 16, (effect) =>
+            effect.setMatrix(name, this.build.scene.getTransformMatrix()),
+        );
     }
 
     /** The mesh's own normal: a rebuilt one is not worked out in other passes. */
@@ -138,7 +148,9 @@ export class AddedCode {
     /** Declares a texture for the fragment shader. */
     texture(name: string, isCube: boolean, bind: Binder): void {
         const [glsl, wgsl] = isCube ? ["samplerCube", "texture_cube"] : ["sampler2D", "texture_2d"];
-        this.fragment.declare(this.isWgsl ? `var ${name}Sampler: sampler;\nvar ${name}: ${wgsl}<f32>;\n` : `uniform ${glsl} ${name};\n`);
+        this.fragment.declare(
+            this.isWgsl ? `var ${name}Sampler: sampler;\nvar ${name}: ${wgsl}<f32>;\n` : `uniform ${glsl} ${name};\n`,
+        );
         this.binders.push(bind);
     }
 
@@ -151,7 +163,8 @@ export class AddedCode {
 
     toFragment(values: Vec): Vec {
         const name = this.vertex.printer.freshName();
-        for (const addition of [this.vertex, this.fragment]) addition.declare(this.declaration("varying", name, values.length));
+        for (const addition of [this.vertex, this.fragment])
+            addition.declare(this.declaration("varying", name, values.length));
         this.vertex.assign(this.isWgsl ? `vertexOutputs.${name}` : name, values);
         return existing(this.isWgsl ? `fragmentInputs.${name}` : name, values.length);
     }
@@ -160,16 +173,25 @@ export class AddedCode {
     writeTarget(index: number, values: Vec): void {
         const { printer } = this.fragment;
         const text = printer.vector(values);
-        printer.line(this.isWgsl ? `fragmentOutputs.fragData${index} = ${text};` : `WRITE_GEOMETRY_FRAGMENT_OUTPUT(${index}, ${text});`);
+        printer.line(
+            this.isWgsl
+                ? `fragmentOutputs.fragData${index} = ${text};`
+                : `WRITE_GEOMETRY_FRAGMENT_OUTPUT(${index}, ${text});`,
+        );
     }
 
     /** The whole of both shaders. */
     finish(): ShaderPair {
         const { newColor, defines } = this;
-        if (newColor && !defines.PREPASS) this.fragment.assign(this.isWgsl ? "fragmentOutputs.color" : "gl_FragColor", newColor);
-        if (newColor && defines.PREPASS && defines.PREPASS_COLOR) this.writeTarget(defines.PREPASS_COLOR_INDEX, newColor);
+        if (newColor && !defines.PREPASS)
+            this.fragment.assign(this.isWgsl ? "fragmentOutputs.color" : "gl_FragColor", newColor);
+        if (newColor && defines.PREPASS && defines.PREPASS_COLOR)
+            this.writeTarget(defines.PREPASS_COLOR_INDEX, newColor);
         const [vertex, fragment] = (["vertex", "fragment"] as const).map((stage) =>
-            extended(this.source[stage], { declared: this[stage].declarations, last: `{\n${this[stage].statements}}\n` }),
+            extended(this.source[stage], {
+                declared: this[stage].declarations,
+                last: `{\n${this[stage].statements}}\n`,
+            }),
         );
         return { vertex, fragment };
     }

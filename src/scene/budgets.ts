@@ -22,7 +22,17 @@ const BUILT_IN_VARYINGS = 1;
 const FEW_ATTRIBUTES = 8;
 /** What the null engine and Babylon Native state, in place of a true count of uniform vectors. */
 const UNKNOWN_VECTORS = 16;
-const STOCK_ORDER = [/^position$/, /^normal$/, /^tangent$/, /^uv\d?$/, /^color$/, /^matrices/, /^world\d/, /^previousWorld/, /^/];
+const STOCK_ORDER = [
+    /^position$/,
+    /^normal$/,
+    /^tangent$/,
+    /^uv\d?$/,
+    /^color$/,
+    /^matrices/,
+    /^world\d/,
+    /^previousWorld/,
+    /^/,
+];
 
 /** Stands in for shaders that do not fit. */
 export const NOTHING: Record<"glsl" | "wgsl", ShaderPair> = {
@@ -36,18 +46,29 @@ export const NOTHING: Record<"glsl" | "wgsl", ShaderPair> = {
 const namesOf = (declared: readonly Declared[]): string[] => [...new Set(declared.map(({ name }) => name))];
 
 function overLimit(needed: number, limit: number, what: string, remedy: string): RangeError | undefined {
-    return needed > limit ? new RangeError(`it needs ${needed} ${what}, and this device has ${limit}. ${remedy}`) : undefined;
+    return needed > limit
+        ? new RangeError(`it needs ${needed} ${what}, and this device has ${limit}. ${remedy}`)
+        : undefined;
 }
 
 /** No driver needs fewer: single numbers share a vector, and each row of an array or a matrix has its own. */
 function vectorsOf(uniforms: readonly Declared[]): number {
-    const share = (uniform: Declared): number => (uniform.length || uniform.type.startsWith("mat") ? 0 : Number(/\d$/.exec(uniform.type) ?? 1) / 4);
+    const share = (uniform: Declared): number =>
+        uniform.length || uniform.type.startsWith("mat") ? 0 : Number(/\d$/.exec(uniform.type) ?? 1) / 4;
     return Math.ceil(
-        uniforms.reduce((total, uniform) => total + (share(uniform) || (uniform.length || 1) * Number(/^mat(\d)/.exec(uniform.type)?.[1] ?? 1)), 0),
+        uniforms.reduce(
+            (total, uniform) =>
+                total + (share(uniform) || (uniform.length || 1) * Number(/^mat(\d)/.exec(uniform.type)?.[1] ?? 1)),
+            0,
+        ),
     );
 }
 
-export function checkStage(code: string, stage: (typeof STAGES)[number], material: NodeMaterial): RangeError | undefined {
+export function checkStage(
+    code: string,
+    stage: (typeof STAGES)[number],
+    material: NodeMaterial,
+): RangeError | undefined {
     const engine = material.getScene().getEngine();
     const caps = engine.getCaps();
     const used = usedAmong(declaredAs("uniform", code), code);
@@ -66,7 +87,13 @@ export function checkStage(code: string, stage: (typeof STAGES)[number], materia
             mostTextures,
             `samplers in its ${stage} shader (${textures.join(", ")})`,
             "Pack maps together, put layers in texture arrays, or give the mesh fewer shadows.",
-        ) ?? overLimit(vectors, mostVectors, `uniform vectors in its ${stage} shader`, "Use fewer curve points, waves or lights.")
+        ) ??
+        overLimit(
+            vectors,
+            mostVectors,
+            `uniform vectors in its ${stage} shader`,
+            "Use fewer curve points, waves or lights.",
+        )
     );
 }
 
@@ -79,7 +106,8 @@ export function fitToDevice(source: ShaderPair, material: NodeMaterial, defines:
 
     let pair = { vertex, fragment };
     if (checkVaryings(vertex, material)) pair = packVaryings(pair, isWgsl);
-    if (declaredAs("attribute", vertex).length > FEW_ATTRIBUTES) pair.vertex = withoutUnusedAttributes(pair.vertex, isWgsl);
+    if (declaredAs("attribute", vertex).length > FEW_ATTRIBUTES)
+        pair.vertex = withoutUnusedAttributes(pair.vertex, isWgsl);
     if (namesOf(declaredIn(pair).filter(isTexture)).length > maxVertexTextureImageUnits) {
         for (const stage of STAGES) pair[stage] = withoutUnusedTextures(pair[stage]);
     }
@@ -89,7 +117,12 @@ export function fitToDevice(source: ShaderPair, material: NodeMaterial, defines:
         checkStage(pair.fragment, "fragment", material) ??
         checkStage(pair.vertex, "vertex", material) ??
         checkVaryings(pair.vertex, material) ??
-        overLimit(attributes.length, maxVertexAttribs, `vertex attributes (${attributes.join(", ")})`, "Remove vertex data that the mesh does not need.");
+        overLimit(
+            attributes.length,
+            maxVertexAttribs,
+            `vertex attributes (${attributes.join(", ")})`,
+            "Remove vertex data that the mesh does not need.",
+        );
     if (refusal) throw refusal;
 
     const uniforms = declaredIn(pair);
@@ -111,17 +144,28 @@ export function inStockOrder(attributes: readonly string[]): string[] {
 export function checkVertexBuffers(attributes: readonly string[], mesh: AbstractMesh): RangeError | undefined {
     const limit = (mesh.getEngine() as WebGPUEngine).currentLimits?.maxVertexBuffers;
     if (!limit || attributes.length <= limit) return undefined;
-    const isInterleaved = (buffer?: VertexBuffer | null): buffer is VertexBuffer => !!buffer && buffer.byteOffset + buffer.getSize(true) <= buffer.byteStride;
+    const isInterleaved = (buffer?: VertexBuffer | null): buffer is VertexBuffer =>
+        !!buffer && buffer.byteOffset + buffer.getSize(true) <= buffer.byteStride;
     const buffers = inStockOrder(attributes).map((name) => {
         const buffer = (mesh as Mesh).getVertexBuffer(name);
         return /^(world|previousWorld)\d$/.exec(name)?.[1] ?? (isInterleaved(buffer) ? buffer.getBuffer() : name);
     });
     const needed = buffers.filter((buffer, i) => buffer !== buffers[i - 1]).length;
-    return overLimit(needed, limit, `vertex buffers (for ${attributes.join(", ")})`, "Remove vertex data that the mesh does not need, or interleave it.");
+    return overLimit(
+        needed,
+        limit,
+        `vertex buffers (for ${attributes.join(", ")})`,
+        "Remove vertex data that the mesh does not need, or interleave it.",
+    );
 }
 
 /** Takes a preprocessed vertex shader. */
 export function checkVaryings(vertex: string, material: NodeMaterial): RangeError | undefined {
     const most = material.getScene().getEngine().getCaps().maxVaryingVectors - BUILT_IN_VARYINGS;
-    return overLimit(slotsOf(declaredAs("varying", vertex)), most, "varyings", "Give the mesh fewer shadows, or rebuild its normal per vertex.");
+    return overLimit(
+        slotsOf(declaredAs("varying", vertex)),
+        most,
+        "varyings",
+        "Give the mesh fewer shadows, or rebuild its normal per vertex.",
+    );
 }

@@ -2,11 +2,11 @@ import { materialOf, subMaterialsOf } from "../babylon/meshes.js";
 import { ShadowWrapper } from "../babylon/shadowWrapper.js";
 import { withoutLogarithmicDepth } from "../babylon/stockText.js";
 import type { AbstractMesh } from "../babylon/types.js";
-import type { Build } from "../graph/build.js";
-import { clipPosition } from "../graph/space.js";
+import type { Build } from "../graph/emit/build.js";
+import { clipPosition } from "../graph/query/space.js";
 import { variableOf } from "./addedCode.js";
-import { wornAs } from "./hosts.js";
-import { Difference, MeshTracker } from "./meshTracker.js";
+import { wornAs } from "../graph/query/hosts.js";
+import { Difference, DisplacedMeshTracker } from "./displacedMeshTracker.js";
 import { OTHER_PASS, type Pass } from "./passes.js";
 import { fillPrepass } from "./prepass.js";
 import { Phase, Programs } from "./programs.js";
@@ -15,7 +15,7 @@ import { shadingOf } from "./shading.js";
 /** A shadow map cannot be read while it is drawn, and no other pass needs light. Each has one target, and one eye. */
 const MAIN_PASS_ONLY = /^((CLUST)?LIGHT\d+|SHADOWS|SHADOW(CSM)?\d+|PREPASS|MULTIVIEW|FOG)$/;
 
-function addPasses(build: Build, tracker: MeshTracker, programs: Programs): void {
+function addPasses(build: Build, tracker: DisplacedMeshTracker, programs: Programs): void {
     const { material } = build;
     const worn = wornAs(material);
     const passFor = (mesh: AbstractMesh): Pass | undefined => {
@@ -33,7 +33,8 @@ function addPasses(build: Build, tracker: MeshTracker, programs: Programs): void
             pass?.define?.(defines, mesh);
         },
         overrule(defines) {
-            if (defines[OTHER_PASS]) for (const name of Object.keys(defines)) if (MAIN_PASS_ONLY.test(name)) defines[name] = false;
+            if (defines[OTHER_PASS])
+                for (const name of Object.keys(defines)) if (MAIN_PASS_ONLY.test(name)) defines[name] = false;
         },
         write(code) {
             if (!code.defines[OTHER_PASS]) return;
@@ -46,10 +47,12 @@ function addPasses(build: Build, tracker: MeshTracker, programs: Programs): void
     });
 }
 
-function castOwnShadows(build: Build, tracker: MeshTracker): void {
+function castOwnShadows(build: Build, tracker: DisplacedMeshTracker): void {
     const material = wornAs(build.material);
     if (material.shadowDepthWrapper) return;
-    const wrapper = (material.shadowDepthWrapper = new ShadowWrapper(build.material, (passId, defineLines) => tracker.noteShadowPass(passId, defineLines)));
+    const wrapper = (material.shadowDepthWrapper = new ShadowWrapper(build.material, (passId, defineLines) =>
+        tracker.noteShadowPass(passId, defineLines),
+    ));
     build.onEnd(() => {
         if (material.shadowDepthWrapper === wrapper) material.shadowDepthWrapper = null;
     });
@@ -59,7 +62,7 @@ function castOwnShadows(build: Build, tracker: MeshTracker): void {
 export function drawInOtherPasses(build: Build, difference: Difference): void {
     const programs = Programs.of(build);
     if (!programs) return;
-    const tracker = MeshTracker.of(build.scene);
+    const tracker = DisplacedMeshTracker.of(build.scene);
     tracker.add(build, difference);
     build.once(addPasses, () => addPasses(build, tracker, programs));
     if (difference >= Difference.Outline) build.once(castOwnShadows, () => castOwnShadows(build, tracker));

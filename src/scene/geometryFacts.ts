@@ -1,9 +1,9 @@
 import { materialOf, subMaterialsOf, watchGeometry } from "../babylon/meshes.js";
 import type { AbstractMesh, Geometry, Material, Scene } from "../babylon/types.js";
 import type { VertexArray } from "../geometry/weld.js";
-import type { Build } from "../graph/build.js";
+import type { Build } from "../graph/emit/build.js";
 import type { Range } from "../shader/node.js";
-import { wornAs } from "./hosts.js";
+import { wornAs } from "../graph/query/hosts.js";
 
 /** Something that was worked out from vertex data. */
 export interface Fact {
@@ -19,13 +19,16 @@ const byScene = new WeakMap<Scene, Map<Geometry, GeometryFacts>>();
 function factsIn(scene: Scene): Map<Geometry, GeometryFacts> {
     if (!byScene.has(scene)) {
         byScene.set(scene, new Map());
-        scene.onAfterRenderObservable.add(() => byScene.get(scene)!.forEach((facts) => facts.lastUse === scene.getFrameId() || facts.disposeIfUnworn()));
+        scene.onAfterRenderObservable.add(() =>
+            byScene.get(scene)!.forEach((facts) => facts.lastUse === scene.getFrameId() || facts.disposeIfUnworn()),
+        );
     }
     return byScene.get(scene)!;
 }
 
 /** As a material goes, so does what only it needed. */
-const releaseAtEnd = (build: Build): void => build.onEnd(() => factsIn(build.scene).forEach((facts) => facts.disposeIfUnworn()));
+const releaseAtEnd = (build: Build): void =>
+    build.onEnd(() => factsIn(build.scene).forEach((facts) => facts.disposeIfUnworn()));
 
 /** What has been worked out from a geometry's vertex data, kept until that data changes or no material of ours draws it. */
 export class GeometryFacts {
@@ -83,14 +86,21 @@ export class GeometryFacts {
             const { values, width } = this.read(attribute) ?? { values: [], width: 0 };
             return [0, 1, 2, 3].map((component) => (component < width ? extentOf(values, component, width) : [0, 1]));
         };
-        return (this.get<Fact & { ranges: Range[] }>(key) ?? this.keep(key, { sources: [attribute], ranges: measure() })).ranges;
+        return (
+            this.get<Fact & { ranges: Range[] }>(key) ?? this.keep(key, { sources: [attribute], ranges: measure() })
+        ).ranges;
     }
 
     disposeIfUnworn(): void {
         const { geometry, materials } = this;
-        const isWorn = (mesh: AbstractMesh): boolean => (subMaterialsOf(mesh.material) ?? [materialOf(mesh)]).some((material) => materials.has(material!));
+        const isWorn = (mesh: AbstractMesh): boolean =>
+            (subMaterialsOf(mesh.material) ?? [materialOf(mesh)]).some((material) => materials.has(material!));
         // Facts of a geometry whose data has been freed could not be worked out again.
-        if (!geometry.isDisposed() && (geometry.meshes.some(isWorn) || !geometry.getVertexBuffer("position")?.getData())) return;
+        if (
+            !geometry.isDisposed() &&
+            (geometry.meshes.some(isWorn) || !geometry.getVertexBuffer("position")?.getData())
+        )
+            return;
         for (const fact of this.known.values()) fact.dispose?.();
         this.stopWatching();
         factsIn(geometry.getScene()).delete(geometry);

@@ -9,7 +9,8 @@ const [low, high] = [new Float64Array(3), new Float64Array(3)];
 function scalePowerOf(matrices: ArrayLike<number>, count: number): number {
     let largest = 0;
     for (let at = 0; at < 16 * count; at += 4) {
-        if (at % 16 !== 12) largest = Math.max(largest, matrices[at] ** 2 + matrices[at + 1] ** 2 + matrices[at + 2] ** 2);
+        if (at % 16 !== 12)
+            largest = Math.max(largest, matrices[at] ** 2 + matrices[at + 1] ** 2 + matrices[at + 2] ** 2);
     }
     return Math.ceil(Math.log2(largest) / 2 - 1e-6) | 0;
 }
@@ -53,7 +54,8 @@ export class GrownBounds {
         this.rest.minimum.copyFrom(minimum);
         this.rest.maximum.copyFrom(maximum);
         const mesh = this.mesh as Mesh;
-        const matrices = mesh.hasThinInstances && (mesh.getVertexBuffer("world0")?.getData() as Float32Array | undefined);
+        const matrices =
+            mesh.hasThinInstances && (mesh.getVertexBuffer("world0")?.getData() as Float32Array | undefined);
         this.instancePower = matrices ? scalePowerOf(matrices, mesh.thinInstanceCount) : 0;
         return true;
     }
@@ -77,8 +79,12 @@ export class GrownBounds {
         low.fill(0);
         high.fill(0);
         if (offsets) this.reachInLocalSpace(offsets, world);
-        grown.minimum.copyFrom(rest.minimum).addInPlaceFromFloats(Math.min(0, low[0]), Math.min(0, low[1]), Math.min(0, low[2]));
-        grown.maximum.copyFrom(rest.maximum).addInPlaceFromFloats(Math.max(0, high[0]), Math.max(0, high[1]), Math.max(0, high[2]));
+        grown.minimum
+            .copyFrom(rest.minimum)
+            .addInPlaceFromFloats(Math.min(0, low[0]), Math.min(0, low[1]), Math.min(0, low[2]));
+        grown.maximum
+            .copyFrom(rest.maximum)
+            .addInPlaceFromFloats(Math.max(0, high[0]), Math.max(0, high[1]), Math.max(0, high[2]));
         mesh.getBoundingInfo().reConstruct(grown.minimum, grown.maximum, world);
     }
 

@@ -33,7 +33,8 @@ export class MorphedData {
         const values = new Float32Array(rest.values);
         this.influences.forEach((influence, index) => {
             const wanted = influence ? DATA_OF_TARGET[attribute]?.(this.manager.getTarget(index)) : undefined;
-            if (wanted?.length === values.length) for (let i = 0; i < values.length; i++) values[i] += influence * (wanted[i] - rest.values[i]);
+            if (wanted?.length === values.length)
+                for (let i = 0; i < values.length; i++) values[i] += influence * (wanted[i] - rest.values[i]);
         });
         return { values, width: rest.width };
     }

@@ -1,11 +1,11 @@
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { Block, Port } from "../babylon/types.js";
-import type { Build } from "../graph/build.js";
-import { Given, givenValue, unwiredAttribute } from "../graph/derive/given.js";
-import { Lifter } from "../graph/derive/lifter.js";
-import { blocksOf, feedOf, isA } from "../graph/links.js";
-import { finalPosition, isInWorldSpace, isWorldMatrix, matrixOf, transformsTo } from "../graph/space.js";
-import { Stage } from "../graph/stage.js";
+import type { Build } from "../graph/emit/build.js";
+import { GraphInputs, vertexValueOf, unwiredAttribute } from "../graph/derive/graphInputs.js";
+import { GraphToExpression } from "../graph/derive/graphToExpression.js";
+import { blocksOf, feedOf, isA } from "../graph/query/links.js";
+import { finalPosition, isInWorldSpace, isWorldMatrix, matrixOf, transformsTo } from "../graph/query/space.js";
+import { Stage } from "../graph/emit/stage.js";
 import { type Vec, xyz } from "../shader/maths.js";
 import type { Node, Range } from "../shader/node.js";
 import { Bounds, difference } from "../shader/range.js";
@@ -22,7 +22,8 @@ export interface Offsets {
 }
 
 function offsets(local: readonly Range[], world: readonly Range[]): Offsets {
-    const radiusOf = (ranges: readonly Range[]): number => Math.hypot(...ranges.map(([low, high]) => Math.max(-low, high)));
+    const radiusOf = (ranges: readonly Range[]): number =>
+        Math.hypot(...ranges.map(([low, high]) => Math.max(-low, high)));
     return { local, world, localRadius: radiusOf(local), hasWorldPart: radiusOf(world) > 0 };
 }
 
@@ -37,14 +38,15 @@ const ATTRIBUTES = ["position", "normal", "tangent", "color", "uv", "uv2", SEAMS
 function offsetsOf(position: Port, stage: Stage, blocks: Block[]): Vec | undefined {
     const [toWorld, ...others] = transformsTo(position);
     if (others.length || (toWorld && !isWorldMatrix(matrixOf(toWorld)))) return undefined;
-    const lifter = Lifter.of(stage);
+    const expressions = GraphToExpression.of(stage);
     const morphed = blocks.find((block) => isA(block, "MorphTargetsBlock"))?.outputs[0];
-    const between = (moved: Port, rest: Vec): Vec => xyz(lifter.valueOf(moved)).map((value, i) => difference(value, rest[i]));
+    const between = (moved: Port, rest: Vec): Vec =>
+        xyz(expressions.valueOf(moved)).map((value, i) => difference(value, rest[i]));
     const local = between(
         toWorld ? feedOf(toWorld, "vector")! : position,
-        morphed?.hasEndpoints ? givenValue(morphed, stage) : unwiredAttribute("position", stage),
+        morphed?.hasEndpoints ? vertexValueOf(morphed, stage) : unwiredAttribute("position", stage),
     );
-    return [...local, ...(toWorld ? between(position, lifter.valueOf(toWorld.outputs[0])) : [0, 0, 0])];
+    return [...local, ...(toWorld ? between(position, expressions.valueOf(toWorld.outputs[0])) : [0, 0, 0])];
 }
 
 /** Bounds on how far one build of a material moves vertices: as given by `maxOffset`, or else worked out from its graph. */
@@ -77,7 +79,7 @@ export class OffsetBounds {
             const expressions = position && offsetsOf(position, this.stage, blocks);
             this.bounds = expressions && new Bounds(expressions);
         } catch {
-            // A graph that cannot be lifted still draws. Its meshes are not culled.
+            // A graph that has no expression still draws. Its meshes are not culled.
         }
         this.uniforms = this.bounds?.sources.filter((node) => !node.traits.isVariable) ?? [];
         this.lastSeen = new Float64Array(2 * this.uniforms.length + 1);
@@ -90,7 +92,8 @@ export class OffsetBounds {
         const reach = giver?.maxOffset ?? 0;
         if (this.note(0, reach)) {
             const box = STILL.map((): Range => [-reach, reach]);
-            this.given = giver && (isInWorldSpace(feedOf(giver, "position")!) ? offsets(STILL, box) : offsets(box, STILL));
+            this.given =
+                giver && (isInWorldSpace(feedOf(giver, "position")!) ? offsets(STILL, box) : offsets(box, STILL));
         }
         if (this.given) return;
 
@@ -117,8 +120,9 @@ export class OffsetBounds {
     }
 
     private measure(bounds: Bounds, geometry: Geometry, scale: number): Offsets | null {
-        const given = Given.of(this.build);
-        given.rangeOfAttribute = ({ attribute, component }): Range => extentIn(geometry, this.build, attribute, component);
+        const given = GraphInputs.of(this.build);
+        given.rangeOfAttribute = ({ attribute, component }): Range =>
+            extentIn(geometry, this.build, attribute, component);
         given.rangeOfAxis = [-scale, scale];
         const ranges = bounds.measure();
         given.forgetMesh();

@@ -6,9 +6,26 @@ import type { VolumetricLightScatteringPostProcess } from "@babylonjs/core/PostP
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.pure.js";
 import { chosenGlowOf, depthEncodingOf, drawsWithOwnMaterial, thinLayerOf } from "../babylon/renderers.js";
 import type { AbstractMesh, BaseTexture, Defines } from "../babylon/types.js";
-import { GLOWING } from "../graph/meshValues.js";
+import { GLOWING } from "../graph/emit/meshValues.js";
 import { toGamma } from "../shader/color.js";
-import { add, div, dot, type Float, floor, fract, max, mod, mul, normalize, round, sqrt, square, sub, type Vec, xyz } from "../shader/maths.js";
+import {
+    add,
+    div,
+    dot,
+    type Float,
+    floor,
+    fract,
+    max,
+    mod,
+    mul,
+    normalize,
+    round,
+    sqrt,
+    square,
+    sub,
+    type Vec,
+    xyz,
+} from "../shader/maths.js";
 import { transform } from "../shader/matrix.js";
 import { type AddedCode, existing, variableOf } from "./addedCode.js";
 import { shadingOf } from "./shading.js";
@@ -37,7 +54,8 @@ function opacityOf(code: AddedCode, blendsOnThisMesh: boolean = false): Float {
 /** Babylon's own shadow includes do the depth metric and its encodings. */
 export function shadowPass(defineLines: readonly string[]): Pass {
     const given = defineLines.map((line) => line.split(" "));
-    const define = (defines: Defines): void => given.forEach(([, name, value]) => defines.setValue(name, value ?? true, true));
+    const define = (defines: Defines): void =>
+        given.forEach(([, name, value]) => defines.setValue(name, value ?? true, true));
     return { name: "SHADOW", define, write: writeShadow };
 }
 
@@ -50,7 +68,10 @@ function writeShadow(code: AddedCode): void {
     if (defines.SM_NORMALBIAS === "1") {
         const [light, normal] = [code.included("lightDataSM", 3), code.restWorldNormal()];
         const toLight = normalize(defines.SM_DIRECTIONINLIGHTDATA === "1" ? light : sub(light, world));
-        const push = mul(normal, mul(-1, code.included("biasAndScaleSM", 3)[1], sqrt(max(sub(1, square(dot(normal, toLight))), 0))));
+        const push = mul(
+            normal,
+            mul(-1, code.included("biasAndScaleSM", 3)[1], sqrt(max(sub(1, square(dot(normal, toLight))), 0))),
+        );
         world = add(world, push);
         clip = add(clip, transform(code.viewProjection(), [...push, 0]));
     }
@@ -58,7 +79,9 @@ function writeShadow(code: AddedCode): void {
     vertex.assign(code.clipName, clip);
     vertex.printer.line("#include<shadowMapVertexMetric>");
     const alpha = fragment.printer.declare(1, fragment.printer.vector([opacityOf(code)]));
-    fragment.printer.line(`#include<shadowMapFragmentSoftTransparentShadow>(alpha,${alpha})\n#include<shadowMapFragment>`);
+    fragment.printer.line(
+        `#include<shadowMapFragmentSoftTransparentShadow>(alpha,${alpha})\n#include<shadowMapFragment>`,
+    );
 }
 
 /** Depth in four bytes, as Babylon's `unpack` reads it. */
@@ -73,7 +96,9 @@ export function depthPass(renderer: DepthRenderer): Pass {
         if (isViewZ) return code.toFragment([transform(code.view(code.vertex), [...code.worldPosition(), 1])[2]]);
         if (isNonLinear) return code.fragmentDepth;
         const [near, span] = code.uniform(code.vertex, "depthValues", 2);
-        return code.toFragment([div(add(mul(code.clip[2], code.build.scene.getEngine().useReverseDepthBuffer ? -1 : 1), near), span)]);
+        return code.toFragment([
+            div(add(mul(code.clip[2], code.build.scene.getEngine().useReverseDepthBuffer ? -1 : 1), near), span),
+        ]);
     };
     return {
         name: `DEPTH${[isViewZ, isNonLinear, renderer.isPacked].map(Number).join("")}`,
@@ -98,10 +123,15 @@ function chosenTexel(code: AddedCode, chosen: { texture: BaseTexture | null }): 
     code.texture("surfaceGlow", false, (effect) => effect.setTexture("surfaceGlow", chosen.texture));
     const at = fragment.printer.vector(code.toFragment(transform(matrix, [...uv, 1, 0]).slice(0, 2)));
     const texel = existing(
-        fragment.printer.declare(4, code.isWgsl ? `textureSample(surfaceGlow, surfaceGlowSampler, ${at})` : `texture2D(surfaceGlow, ${at})`),
+        fragment.printer.declare(
+            4,
+            code.isWgsl ? `textureSample(surfaceGlow, surfaceGlowSampler, ${at})` : `texture2D(surfaceGlow, ${at})`,
+        ),
         4,
     );
-    return space === "GAMMA" ? texel : [...toGamma(xyz(texel), code.build.scene.getEngine().useExactSrgbConversions), texel[3]];
+    return space === "GAMMA"
+        ? texel
+        : [...toGamma(xyz(texel), code.build.scene.getEngine().useExactSrgbConversions), texel[3]];
 }
 
 /** A glow or a highlight layer. A glow shows the graph's emission, unless the layer is set to choose for itself as a highlight does. */
@@ -110,7 +140,8 @@ export function layerPass(layer: EffectLayer): Pass {
     const chosen = chosenGlowOf(thin);
     const isGlow = layer.getEffectName() === "GlowLayer";
     const choosesForItself = (): boolean =>
-        !isGlow || !!((layer as GlowLayer).customEmissiveColorSelector ?? (layer as GlowLayer).customEmissiveTextureSelector);
+        !isGlow ||
+        !!((layer as GlowLayer).customEmissiveColorSelector ?? (layer as GlowLayer).customEmissiveTextureSelector);
     return {
         name: isGlow ? "GLOW" : "HIGHLIGHT",
         showsEmission: isGlow,
@@ -120,7 +151,8 @@ export function layerPass(layer: EffectLayer): Pass {
             defines.setValue(GLOWING, !choosesForItself(), true);
             defines.setValue(
                 "SURFACE_LAYER_TEXTURE",
-                !!texture && `${texture.coordinatesIndex === 1 ? "UV2" : "UV1"}_${texture.gammaSpace ? "GAMMA" : "LINEAR"}`,
+                !!texture &&
+                    `${texture.coordinatesIndex === 1 ? "UV2" : "UV1"}_${texture.gammaSpace ? "GAMMA" : "LINEAR"}`,
                 true,
             );
         },
@@ -134,11 +166,16 @@ export function layerPass(layer: EffectLayer): Pass {
             });
             const emission = code.defines[GLOWING] && shadingOf(code.build).emission;
             const ofLayer = (): Vec => {
-                const color = code.uniform(code.fragment, "glowColor", 4, (effect) => effect.setDirectColor4("glowColor", chosen.color));
+                const color = code.uniform(code.fragment, "glowColor", 4, (effect) =>
+                    effect.setDirectColor4("glowColor", chosen.color),
+                );
                 return code.defines.SURFACE_LAYER_TEXTURE ? mul(color, chosenTexel(code, chosen)) : color;
             };
             const color = emission ? [...xyz(variableOf(emission)), materialAlpha] : ofLayer();
-            code.newColor = [...mul(xyz(color), intensity), isGlow ? mul(color[3], opacityOf(code, !!code.defines.SURFACE_BLENDED), intensity) : color[3]];
+            code.newColor = [
+                ...mul(xyz(color), intensity),
+                isGlow ? mul(color[3], opacityOf(code, !!code.defines.SURFACE_BLENDED), intensity) : color[3],
+            ];
         },
     };
 }
@@ -147,7 +184,11 @@ export function layerPass(layer: EffectLayer): Pass {
 export const PICKING_PASS: Pass = {
     name: "PICKING",
     write(code) {
-        const id = round(code.defines.INSTANCES ? code.toFragment(code.attribute("instanceMeshID", 1)) : code.uniform(code.fragment, "meshID", 1));
+        const id = round(
+            code.defines.INSTANCES
+                ? code.toFragment(code.attribute("instanceMeshID", 1))
+                : code.uniform(code.fragment, "meshID", 1),
+        );
         code.newColor = [...div(mod(floor(mul(id, [2 ** -16, 2 ** -8, 1])), 256), 255), 1];
     },
 };

@@ -2,10 +2,10 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { NodeMaterialModes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialModes.js";
 import { skipDrawingWhere, trackAbandonedEffects } from "../babylon/materialHooks.js";
 import type { AbstractMesh, Defines, Effect } from "../babylon/types.js";
-import type { Build } from "../graph/build.js";
+import type { Build } from "../graph/emit/build.js";
 import { AddedCode, type Binder } from "./addedCode.js";
 import { checkVertexBuffers, type FittedShaders, fitToDevice, inStockOrder, NOTHING } from "./budgets.js";
-import { HOSTED } from "./hosts.js";
+import { HOSTED } from "../graph/query/hosts.js";
 import { STOCK_BLOCK_FIXES } from "./stockBlockFixes.js";
 
 /** Something that a material does for the scene around it, in the shaders that need it and in no others. */
@@ -29,7 +29,8 @@ interface Program extends FittedShaders {
     readonly binders: readonly Binder[];
 }
 
-const addMissing = (list: string[], names: readonly string[]): unknown => list.push(...names.filter((name) => !list.includes(name)));
+const addMissing = (list: string[], names: readonly string[]): unknown =>
+    list.push(...names.filter((name) => !list.includes(name)));
 
 /** The shaders of one build of a material: one pair for each set of defines, with the scene's features added and fitted to the device. */
 export class Programs {
@@ -43,14 +44,17 @@ export class Programs {
 
     /** None for a material that draws no meshes. */
     static of(build: Build): Programs | undefined {
-        return build.material.mode === NodeMaterialModes.Material ? build.once(Programs, () => new Programs(build)) : undefined;
+        return build.material.mode === NodeMaterialModes.Material
+            ? build.once(Programs, () => new Programs(build))
+            : undefined;
     }
 
     private constructor(private readonly build: Build) {
         const { material } = build;
         this.features = this.phases.flat();
         build.onDefines((defines, _material, mesh) => {
-            for (let i = 0; mesh && !defines[HOSTED] && i < this.features.length; i++) this.features[i].define?.(defines, mesh);
+            for (let i = 0; mesh && !defines[HOSTED] && i < this.features.length; i++)
+                this.features[i].define?.(defines, mesh);
         });
         build.onCode((defines, mesh) => mesh && !defines[HOSTED] && this.prepare(defines, mesh));
         build.listen(material.onEffectCreatedObservable, ({ effect }) => this.byEffect.set(effect, this.latest));
@@ -89,7 +93,10 @@ export class Programs {
     private compose(defines: Defines): Program | Error {
         const { build } = this;
         try {
-            const code = new AddedCode(build, defines, { vertex: build.vertex.compilationString, fragment: build.fragment.compilationString });
+            const code = new AddedCode(build, defines, {
+                vertex: build.vertex.compilationString,
+                fragment: build.fragment.compilationString,
+            });
             for (const feature of this.features) feature.write?.(code);
             return { ...fitToDevice(code.finish(), build.material, defines), binders: code.binders };
         } catch (fault) {
@@ -100,7 +107,9 @@ export class Programs {
 
     private refuse({ message }: Error, mesh: AbstractMesh): null {
         if (!this.reported.has(message))
-            Logger.Error(`Material ${JSON.stringify(this.build.material.name)} is not drawn on ${JSON.stringify(mesh.name)}: ${message}`);
+            Logger.Error(
+                `Material ${JSON.stringify(this.build.material.name)} is not drawn on ${JSON.stringify(mesh.name)}: ${message}`,
+            );
         this.reported.add(message);
         return null;
     }

@@ -10,7 +10,7 @@ import { closeSeams } from "../geometry/seams.js";
 import { SlopeFitter } from "../geometry/slopes.js";
 import type { VertexArray } from "../geometry/weld.js";
 import { advance, type Work } from "../geometry/work.js";
-import { hasLoadersWinding } from "../graph/mergedGltf.js";
+import { hasLoadersWinding } from "../graph/emit/mergedGltf.js";
 import type { Fact, GeometryFacts } from "./geometryFacts.js";
 import type { MorphedData } from "./morphedData.js";
 
@@ -26,7 +26,8 @@ const WIDEST = 4096;
 const shaderWidth = (attribute: string): number => (attribute.startsWith("uv") ? 2 : attribute === "normal" ? 3 : 4);
 
 /** How many texels of each vertex hold the slopes of an attribute, the spacing or the seams. */
-export const texelsOf = (attribute: string): number => (attribute === SPACING ? 1 : Math.ceil(shaderWidth(attribute) / 2));
+export const texelsOf = (attribute: string): number =>
+    attribute === SPACING ? 1 : Math.ceil(shaderWidth(attribute) / 2);
 
 /** Where each attribute's texels start among a vertex's, and last how many a vertex has. */
 export const startsOf = (attributes: readonly string[]): number[] =>
@@ -35,14 +36,18 @@ export const startsOf = (attributes: readonly string[]): number[] =>
 /** A copy, since a fit may outlast the frame and the original may change. A shader reads a three-component colour as four. */
 function copyAtWidth({ values, width }: VertexArray, to: number): VertexArray {
     if (width === to) return { values: new Float32Array(values), width };
-    const wide = Float32Array.from({ length: (values.length / width) * to }, (_, i) => (i % to < width ? values[Math.floor(i / to) * width + (i % to)] : 1));
+    const wide = Float32Array.from({ length: (values.length / width) * to }, (_, i) =>
+        i % to < width ? values[Math.floor(i / to) * width + (i % to)] : 1,
+    );
     return { values: wide, width: to };
 }
 
 /** For a mesh with none of its own, which is still displaced outward. */
 function normalsOfFaces(geometry: Geometry, { values }: VertexArray, indices: IndicesArray): Float32Array {
     const normals = new Float32Array(values.length);
-    VertexData.ComputeNormals(values, indices, normals, { useRightHandedSystem: hasLoadersWinding(geometry.meshes[0]) });
+    VertexData.ComputeNormals(values, indices, normals, {
+        useRightHandedSystem: hasLoadersWinding(geometry.meshes[0]),
+    });
     return normals;
 }
 
@@ -69,7 +74,11 @@ export class SlopeTexture implements Fact {
         private readonly attributes: readonly string[],
         private readonly morphs?: MorphedData,
     ) {
-        this.sources = ["position", "normal", ...attributes.map((attribute) => (attribute === SEAMS ? "uv" : attribute))];
+        this.sources = [
+            "position",
+            "normal",
+            ...attributes.map((attribute) => (attribute === SEAMS ? "uv" : attribute)),
+        ];
         this.texelsPerVertex = startsOf(attributes).at(-1)!;
     }
 
@@ -83,7 +92,10 @@ export class SlopeTexture implements Fact {
         if (!this.isOutdated && !this.refit) return;
         const { geometry } = this.facts;
         const scene = geometry.getScene();
-        const isUrgent = this.count !== geometry.getTotalVertices() || this.indexCount !== geometry.getTotalIndices() || !isInFrame(scene);
+        const isUrgent =
+            this.count !== geometry.getTotalVertices() ||
+            this.indexCount !== geometry.getTotalIndices() ||
+            !isInFrame(scene);
         if (!isUrgent && this.refitFrame === scene.getFrameId()) return;
         this.refitFrame = scene.getFrameId();
         if (this.isOutdated && (isUrgent || !this.refit)) {
@@ -126,14 +138,17 @@ export class SlopeTexture implements Fact {
                 restNormals: this.morphs && facts.read("normal")?.values,
                 indices,
             };
-            const offsetOf = (attribute: string): number => 4 * (startsOf(attributes)[attributes.indexOf(attribute)] ?? -1);
+            const offsetOf = (attribute: string): number =>
+                4 * (startsOf(attributes)[attributes.indexOf(attribute)] ?? -1);
             const wanted = attributes.flatMap((attribute) => {
                 const array = read(attribute, shaderWidth(attribute));
                 return array ? { ...array, offset: offsetOf(attribute) } : [];
             });
             const uvs = attributes.includes(SEAMS) ? read("uv", 2)?.values : undefined;
-            if (normals && (wanted.length || attributes.includes(SPACING))) yield* new SlopeFitter(surface, data, stride).fit(wanted, offsetOf(SPACING));
-            if (attributes.includes(SEAMS)) yield* closeSeams(surface, uvs, { data, stride, offset: offsetOf(SEAMS) }, !!normals);
+            if (normals && (wanted.length || attributes.includes(SPACING)))
+                yield* new SlopeFitter(surface, data, stride).fit(wanted, offsetOf(SPACING));
+            if (attributes.includes(SEAMS))
+                yield* closeSeams(surface, uvs, { data, stride, offset: offsetOf(SEAMS) }, !!normals);
         }
         if (count !== this.count) this.dispose();
         Object.assign(this, { data, count, indexCount, verticesPerRow, rows: data.length / stride / verticesPerRow });
@@ -144,10 +159,25 @@ export class SlopeTexture implements Fact {
     private upload(): void {
         const { geometry } = this.facts;
         const engine = geometry.getEngine();
-        const { TEXTUREFORMAT_RGBA: format, TEXTURETYPE_FLOAT: type, TEXTURE_NEAREST_SAMPLINGMODE: sampling } = Constants;
-        if (this.texture) return engine.updateRawTexture(this.texture.getInternalTexture(), this.data, format, false, null, type, false);
+        const {
+            TEXTUREFORMAT_RGBA: format,
+            TEXTURETYPE_FLOAT: type,
+            TEXTURE_NEAREST_SAMPLINGMODE: sampling,
+        } = Constants;
+        if (this.texture)
+            return engine.updateRawTexture(
+                this.texture.getInternalTexture(),
+                this.data,
+                format,
+                false,
+                null,
+                type,
+                false,
+            );
         const width = this.verticesPerRow * this.texelsPerVertex;
-        this.texture = new ThinTexture(engine.createRawTexture(this.data, width, this.rows, format, false, false, sampling, null, type));
+        this.texture = new ThinTexture(
+            engine.createRawTexture(this.data, width, this.rows, format, false, false, sampling, null, type),
+        );
         this.texture.wrapU = this.texture.wrapV = Constants.TEXTURE_CLAMP_ADDRESSMODE;
         if (isWebGL1(engine)) this.removeVertexNumbers = addHiddenVertexNumbers(geometry, VERTEX_NUMBER);
     }

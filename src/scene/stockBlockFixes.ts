@@ -1,4 +1,9 @@
-import { aliasReflectionUniforms, mendForwardNormalWgsl, mendMorphWgsl, VIEW_FOR_CASCADES } from "../babylon/stockText.js";
+import {
+    aliasReflectionUniforms,
+    mendForwardNormalWgsl,
+    mendMorphWgsl,
+    VIEW_FOR_CASCADES,
+} from "../babylon/stockText.js";
 import type { SceneFeature } from "./programs.js";
 
 /** What Babylon's blocks get wrong, above all in WGSL. A shader that does not compile blanks the whole frame on WebGPU. */
@@ -6,8 +11,6 @@ export const STOCK_BLOCK_FIXES: SceneFeature = {
     overrule(defines) {
         // The PBR block would bring in code that needs an extension of WebGL 1, used or not.
         if (defines.NUM_SAMPLES && !defines.REALTIME_FILTERING) defines.NUM_SAMPLES = "0";
-        // A rebuild clears these, and nothing sets them again.
-        defines.AREALIGHTSUPPORTED = defines.AREALIGHTNOROUGHTNESS = true;
     },
     write(code) {
         const { source, defines, build } = code;
@@ -16,7 +19,9 @@ export const STOCK_BLOCK_FIXES: SceneFeature = {
         if (defines.REFLECTION) source.fragment = aliasReflectionUniforms(source.fragment);
         if (defines.FORCENORMALFORWARD) source.fragment = mendForwardNormalWgsl(source.fragment);
         if (Object.keys(defines).some((name) => /^SHADOWCSM\d+$/.test(name) && defines[name])) {
-            code.uniform(code.vertex, VIEW_FOR_CASCADES, 16, (effect) => effect.setMatrix(VIEW_FOR_CASCADES, build.scene.getViewMatrix()));
+            code.uniform(code.vertex, VIEW_FOR_CASCADES, 16, (effect) =>
+                effect.setMatrix(VIEW_FOR_CASCADES, build.scene.getViewMatrix()),
+            );
         }
     },
 };

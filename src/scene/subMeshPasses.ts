@@ -26,7 +26,9 @@ export class SubMeshPasses {
             if (undos.has(subMesh)) continue;
             undos.set(
                 subMesh,
-                beforeMaterialIsRead(subMesh, (passId) => this.give(passId, subMaterialsOf(mesh.material)?.[subMesh.materialIndex])),
+                beforeMaterialIsRead(subMesh, (passId) =>
+                    this.give(passId, subMaterialsOf(mesh.material)?.[subMesh.materialIndex]),
+                ),
             );
         }
     }

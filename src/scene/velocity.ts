@@ -1,8 +1,8 @@
 /** How far a surface has moved on the screen since the last frame, by its camera, its matrices and its bones. */
 import { Matrix } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { Scene } from "../babylon/types.js";
-import { feedOf, isA } from "../graph/links.js";
-import { finalPosition, isInWorldSpace, isWorldMatrix, matrixOf } from "../graph/space.js";
+import { feedOf, isA } from "../graph/query/links.js";
+import { finalPosition, isInWorldSpace, isWorldMatrix, matrixOf } from "../graph/query/space.js";
 import { add, div, dot, mul, sub, type Vec, xyz } from "../shader/maths.js";
 import { axesOf, cofactors, transform, volume } from "../shader/matrix.js";
 import { type AddedCode, existing, variableOf } from "./addedCode.js";
@@ -18,10 +18,16 @@ const [matrixHistories, boneHistories] = [new WeakMap<object, History>(), new We
 const [scratch, shift] = [new Matrix(), new Matrix()];
 
 /** What an owner's numbers were in the last frame. One that was not drawn then has not moved. */
-function lastFrame(histories: WeakMap<object, History>, owner: object, now: ArrayLike<number>, scene: Scene): Float64Array {
+function lastFrame(
+    histories: WeakMap<object, History>,
+    owner: object,
+    now: ArrayLike<number>,
+    scene: Scene,
+): Float64Array {
     const frame = scene.getFrameId();
     let history = histories.get(owner);
-    if (history?.current.length !== now.length) histories.set(owner, (history = { previous: new Float64Array(now), current: new Float64Array(now), frame }));
+    if (history?.current.length !== now.length)
+        histories.set(owner, (history = { previous: new Float64Array(now), current: new Float64Array(now), frame }));
     if (history.frame !== frame) history.previous.set(history.frame === frame - 1 ? history.current : now);
     history.current.set(now);
     history.frame = frame;
@@ -33,7 +39,8 @@ export function localPosition(code: AddedCode): Vec {
     const position = finalPosition(code.build.material);
     const last = position?.ownerBlock;
     if (position && !isInWorldSpace(position)) return xyz(variableOf(position));
-    if (last && isA(last, "TransformBlock") && isWorldMatrix(matrixOf(last))) return xyz(variableOf(feedOf(last, "vector")!));
+    if (last && isA(last, "TransformBlock") && isWorldMatrix(matrixOf(last)))
+        return xyz(variableOf(feedOf(last, "vector")!));
     const [pose, world] = [code.pose(), code.worldPosition()];
     const fromOrigin = sub(world, pose.slice(12, 15));
     return cofactors(axesOf(pose)).map((row) => div(dot(row, fromOrigin), volume(axesOf(pose))));
@@ -49,9 +56,14 @@ function previousBones(code: AddedCode, local: Vec): Vec {
         effect.setMatrices("mPreviousBones", matrices);
     });
     const terms = Array.from({ length: code.defines.NUM_BONE_INFLUENCERS }, (_, i) => {
-        const [index, weight] = ["Indices", "Weights"].map((kind) => code.attribute(`matrices${kind}${i > 3 ? "Extra" : ""}`, 4)[i % 4]);
+        const [index, weight] = ["Indices", "Weights"].map(
+            (kind) => code.attribute(`matrices${kind}${i > 3 ? "Extra" : ""}`, 4)[i % 4],
+        );
         const at = code.vertex.printer.vector([index]);
-        const bone = code.vertex.printer.declare(16, code.isWgsl ? `uniforms.mPreviousBones[i32(${at})]` : `mPreviousBones[int(${at})]`);
+        const bone = code.vertex.printer.declare(
+            16,
+            code.isWgsl ? `uniforms.mPreviousBones[i32(${at})]` : `mPreviousBones[int(${at})]`,
+        );
         return mul(transform(existing(bone, 16), local), weight);
     });
     return terms.reduce((a, b) => add(a, b));
@@ -68,10 +80,14 @@ function previousWorldPosition(code: AddedCode, point: Vec): Vec {
             effect.setMatrix("surfacePreviousWorld", scratch.addTranslationFromFloats(-x, -y, -z));
         });
     if (!defines.INSTANCES) return transform(ofMesh(), point);
-    const ofInstance = [0, 1, 2, 3].flatMap((i) => code.attribute(`${scene.needsPreviousWorldMatrices ? "previousWorld" : "world"}${i}`, 4));
+    const ofInstance = [0, 1, 2, 3].flatMap((i) =>
+        code.attribute(`${scene.needsPreviousWorldMatrices ? "previousWorld" : "world"}${i}`, 4),
+    );
     if (defines.THIN_INSTANCES) return transform(ofMesh(), transform(ofInstance, point));
     if (!scene.floatingOriginMode || !scene.needsPreviousWorldMatrices) return transform(ofInstance, point);
-    const origin = code.uniform(vertex, "surfaceOrigin", 3, (effect) => effect.setVector3("surfaceOrigin", scene.floatingOriginOffset));
+    const origin = code.uniform(vertex, "surfaceOrigin", 3, (effect) =>
+        effect.setVector3("surfaceOrigin", scene.floatingOriginOffset),
+    );
     return transform([...ofInstance.slice(0, 12), ...sub(ofInstance.slice(12), [...origin, 0])], point);
 }
 
@@ -82,8 +98,15 @@ function previousViewProjection(code: AddedCode): Vec {
         // A mirror draws with its camera's velocity target off, so only the camera's own view is remembered.
         const isCamerasView = scene.prePassRenderer?.currentRTisSceneRT ?? true;
         const now = scene.getTransformMatrix().m;
-        Matrix.FromArrayToRef(isCamerasView ? lastFrame(matrixHistories, scene.activeCamera!, now, scene) : now, 0, scratch);
-        effect.setMatrix("surfacePreviousView", Matrix.TranslationToRef(x, y, z, shift).multiplyToRef(scratch, scratch));
+        Matrix.FromArrayToRef(
+            isCamerasView ? lastFrame(matrixHistories, scene.activeCamera!, now, scene) : now,
+            0,
+            scratch,
+        );
+        effect.setMatrix(
+            "surfacePreviousView",
+            Matrix.TranslationToRef(x, y, z, shift).multiplyToRef(scratch, scratch),
+        );
     });
 }
 
@@ -91,12 +114,18 @@ function previousViewProjection(code: AddedCode): Vec {
 export function screenMotion(code: AddedCode): Vec {
     const { blocks } = shadingOf(code.build);
     const local = [...localPosition(code), 1];
-    const hasBones = code.defines.BONES_VELOCITY_ENABLED && code.defines.NUM_BONE_INFLUENCERS > 0 && !code.defines.BAKED_VERTEX_ANIMATION_TEXTURE;
+    const hasBones =
+        code.defines.BONES_VELOCITY_ENABLED &&
+        code.defines.NUM_BONE_INFLUENCERS > 0 &&
+        !code.defines.BAKED_VERTEX_ANIMATION_TEXTURE;
     const instances = blocks.find((block) => isA(block, "InstancesBlock"));
     const matrix = hasBones ? code.pose() : instances ? variableOf(instances.outputs[0]) : code.meshMatrix();
     const [now, before] = [
         transform(code.viewProjection(), transform(matrix, local)),
-        transform(previousViewProjection(code), previousWorldPosition(code, hasBones ? previousBones(code, local) : local)),
+        transform(
+            previousViewProjection(code),
+            previousWorldPosition(code, hasBones ? previousBones(code, local) : local),
+        ),
     ].map(([x, y, , w]) => {
         const [clipX, clipY, clipW] = code.toFragment([x, y, w]);
         return div([clipX, clipY], clipW);

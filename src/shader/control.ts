@@ -1,20 +1,32 @@
 /** Branches and loops. What their bodies work out stays inside them. */
 import { along, jacobian } from "./derivative.js";
-import { annotated, type Float, isNode, type Loop, Node, type NodeTraits, operandsOf, reachable, type Vec } from "./node.js";
+import {
+    annotated,
+    type Float,
+    isNode,
+    type Loop,
+    Node,
+    type NodeTraits,
+    operandsOf,
+    reachable,
+    type Vec,
+} from "./node.js";
 import { ifLess } from "./primitives.js";
 import type { Printer } from "./printer.js";
 
 /** One result of a branch or a loop, under the name that it was last printed with. */
-const resultOf = (whole: Node, index: number, names: () => string[], slopes?: NodeTraits["slopes"]): Node =>
-    new Node({ form: { kind: "part", index }, print: () => names()[index], slopes }, [whole]);
+const resultOf = (whole: Node, index: number, names: () => string[], derivatives?: NodeTraits["derivatives"]): Node =>
+    new Node({ form: { kind: "component", index }, print: () => names()[index], derivatives }, [whole]);
 
 function assign(printer: Printer, names: string[], values: Vec): void {
     printer.scalars(values).forEach((text, i) => printer.line(`${names[i]} = ${text};`));
 }
 
 function checkWidths(what: string, first: Vec, second: Vec): void {
-    if (!Array.isArray(first) || !Array.isArray(second)) throw new TypeError(`${what} must be arrays, even of one number.`);
-    if (first.length !== second.length) throw new TypeError(`${what} have ${first.length} and ${second.length} numbers, and must have as many.`);
+    if (!Array.isArray(first) || !Array.isArray(second))
+        throw new TypeError(`${what} must be arrays, even of one number.`);
+    if (first.length !== second.length)
+        throw new TypeError(`${what} have ${first.length} and ${second.length} numbers, and must have as many.`);
 }
 
 export interface BranchOptions {
@@ -27,7 +39,12 @@ export interface BranchOptions {
 }
 
 /** As `when`, for a caller that itself sees to what needs a whole quad of pixels. */
-export function branch(condition: Float, inside: Vec, otherwise: Vec, { before = [], first = [], enter }: BranchOptions): Vec {
+export function branch(
+    condition: Float,
+    inside: Vec,
+    otherwise: Vec,
+    { before = [], first = [], enter }: BranchOptions,
+): Vec {
     if (!isNode(condition)) return condition > 0 ? inside : otherwise;
     let results: string[] = [];
     const print = (printer: Printer, [test, ...texts]: string[]): string => {
@@ -42,28 +59,47 @@ export function branch(condition: Float, inside: Vec, otherwise: Vec, { before =
         printer.line("}");
         return test;
     };
-    const whole = new Node({ form: { kind: "branch", condition, inside, otherwise }, print }, [condition, ...otherwise, ...before, ...first]);
+    const whole = new Node({ form: { kind: "branch", condition, inside, otherwise }, print }, [
+        condition,
+        ...otherwise,
+        ...before,
+        ...first,
+    ]);
     const partials = (): Vec => [ifLess(0, condition, 1, 0), ifLess(0, condition, 0, 1)];
     return inside.map((value, i) => resultOf(whole, i, () => results, { inputs: [value, otherwise[i]], partials }));
 }
 
-const needsNeighbors = ({ traits: { form, primitive } }: Node): boolean => (form?.kind === "sample" && form.isFiltered) || /^dd[xy]$/.test(primitive?.name ?? "");
+const needsNeighbors = ({ traits: { form, primitive } }: Node): boolean =>
+    (form?.kind === "sample" && form.isFiltered) || /^dd[xy]$/.test(primitive?.name ?? "");
 
 /**
  * `inside` where the condition is positive, and else `otherwise`, with the work of `inside` skipped. Filtered samples
  * and screen derivatives are not skipped, since they are undefined in a branch.
  */
-export function when<const V extends Vec>(condition: Float, inside: V, otherwise: Vec): { readonly [K in keyof V]: Float } {
+export function when<const V extends Vec>(
+    condition: Float,
+    inside: V,
+    otherwise: Vec,
+): { readonly [K in keyof V]: Float } {
     checkWidths("the two sides of a branch", inside, otherwise);
-    return branch(condition, inside, otherwise, { first: reachable(inside, operandsOf).filter(needsNeighbors) }) as never;
+    return branch(condition, inside, otherwise, {
+        first: reachable(inside, operandsOf).filter(needsNeighbors),
+    }) as never;
 }
 
 /** `names` gets the shader's names for the index and the state, while the body prints. */
-function loopOver({ count, initial, index, state, next }: Omit<Loop, "kind" | "body" | "outside">, names: Map<Node, string>): Vec {
+function loopOver(
+    { count, initial, index, state, next }: Omit<Loop, "kind" | "body" | "outside">,
+    names: Map<Node, string>,
+): Vec {
     // Nothing older than the index can depend on it or on the state.
     const changing = new Set<Float>([index, ...state]);
-    const body = reachable(next, operandsOf, (node) => node.id > index.id).filter((node) => operandsOf(node).some((operand) => changing.has(operand)) && changing.add(node));
-    const outside = [...new Set([...body.flatMap(operandsOf), ...next])].filter((value) => isNode(value) && !changing.has(value));
+    const body = reachable(next, operandsOf, (node) => node.id > index.id).filter(
+        (node) => operandsOf(node).some((operand) => changing.has(operand)) && changing.add(node),
+    );
+    const outside = [...new Set([...body.flatMap(operandsOf), ...next])].filter(
+        (value) => isNode(value) && !changing.has(value),
+    );
 
     let results: string[] = [];
     const print = (printer: Printer, [turns, ...texts]: string[]): string => {
@@ -77,14 +113,21 @@ function loopOver({ count, initial, index, state, next }: Omit<Loop, "kind" | "b
         printer.line("}");
         return turns;
     };
-    const whole = new Node({ form: { kind: "loop", count, initial, index, state, next, body, outside }, print }, [count, ...initial]);
+    const whole = new Node({ form: { kind: "loop", count, initial, index, state, next, body, outside }, print }, [
+        count,
+        ...initial,
+    ]);
     return initial.map((_, i) => resultOf(whole, i, () => results));
 }
 
 type Scalars<V extends Vec> = { readonly [K in keyof V]: Float };
 
 /** Runs `step` a number of times. Its derivative is exact: a second loop carries the derivatives beside the state. */
-export function repeat<const V extends Vec>(count: Float, initial: V, step: (state: Scalars<V>, index: Float) => Vec): Scalars<V> {
+export function repeat<const V extends Vec>(
+    count: Float,
+    initial: V,
+    step: (state: Scalars<V>, index: Float) => Vec,
+): Scalars<V> {
     const names = new Map<Node, string>();
     const placeholder = (isVariable: boolean): Node => {
         const node: Node = new Node({ print: () => names.get(node)!, isVariable });
@@ -97,14 +140,26 @@ export function repeat<const V extends Vec>(count: Float, initial: V, step: (sta
     checkWidths("a loop's first and next values", initial, next);
 
     const [ofInitial, ofNext] = [jacobian(initial), jacobian(next)];
-    const inputs = [...new Set([...ofInitial.keys(), ...ofNext.keys()])].filter((variable) => !state.includes(variable));
+    const inputs = [...new Set([...ofInitial.keys(), ...ofNext.keys()])].filter(
+        (variable) => !state.includes(variable),
+    );
     const carried = inputs.map(() => initial.map(() => placeholder(false)));
     const firstRates = inputs.flatMap((input) => along(ofInitial, width, (variable) => Number(variable === input)));
-    const nextRates = inputs.flatMap((input, i) => along(ofNext, width, (variable) => carried[i][state.indexOf(variable)] ?? Number(variable === input)));
-    const withRates = { count, index, initial: [...initial, ...firstRates], state: [...state, ...carried.flat()], next: [...next, ...nextRates] };
+    const nextRates = inputs.flatMap((input, i) =>
+        along(ofNext, width, (variable) => carried[i][state.indexOf(variable)] ?? Number(variable === input)),
+    );
+    const withRates = {
+        count,
+        index,
+        initial: [...initial, ...firstRates],
+        state: [...state, ...carried.flat()],
+        next: [...next, ...nextRates],
+    };
     const rates = loopOver(withRates, names).slice(width);
 
     return loopOver({ count, index, initial, state, next }, names).map((value, component) =>
-        annotated(value, { slopes: { inputs, partials: () => inputs.map((_, i) => rates[i * width + component]) } }),
+        annotated(value, {
+            derivatives: { inputs, partials: () => inputs.map((_, i) => rates[i * width + component]) },
+        }),
     ) as Vec as Scalars<V>;
 }

@@ -21,7 +21,7 @@ class Assembly {
     readonly functions: Primitive["evaluate"][] = [];
     readonly memory: number[] = [];
     private readonly slots = new Map<Float, number>();
-    private readonly parts = new Map<Node, number[]>();
+    private readonly results = new Map<Node, number[]>();
 
     newSlot(owner?: Float): number {
         if (owner !== undefined) this.slots.set(owner, this.memory.length);
@@ -35,12 +35,21 @@ class Assembly {
             const { primitive, form } = node.traits;
             if (primitive) this.call(primitive, this.newSlot(node), node.args.map(this.slotOf));
             else if (form?.kind === "alias") this.slots.set(node, this.slotOf(node.args[0]));
-            else if (form?.kind === "part") this.slots.set(node, this.parts.get(node.args[0] as Node)![form.index]);
-            else if (form?.kind === "loop") this.parts.set(node, this.loop(form));
+            else if (form?.kind === "component")
+                this.slots.set(node, this.results.get(node.args[0] as Node)![form.index]);
+            else if (form?.kind === "loop") this.results.set(node, this.loop(form));
             else if (form?.kind === "branch") {
-                const choose = (value: Float, i: number): number => this.call(PRIMITIVES.ifLess, this.newSlot(), [0, form.condition, value, form.otherwise[i]].map(this.slotOf));
-                this.parts.set(node, form.inside.map(choose));
-            } else if (!this.slots.has(node)) throw new TypeError(`The CPU cannot work out ${form ? "a texture's sample" : "a value that only a shader has"}.`);
+                const choose = (value: Float, i: number): number =>
+                    this.call(
+                        PRIMITIVES.ifLess,
+                        this.newSlot(),
+                        [0, form.condition, value, form.otherwise[i]].map(this.slotOf),
+                    );
+                this.results.set(node, form.inside.map(choose));
+            } else if (!this.slots.has(node))
+                throw new TypeError(
+                    `The CPU cannot work out ${form ? "a texture's sample" : "a value that only a shader has"}.`,
+                );
         }
     }
 
@@ -80,7 +89,11 @@ export function compile(inputCount: number, formula: (inputs: Node[]) => Vec): P
 
     const resultSlots = results.map(assembly.slotOf);
     const { functions } = assembly;
-    const [kinds, operands, memory] = [Int8Array.from(assembly.kinds), Int32Array.from(assembly.operands), Float64Array.from(assembly.memory)];
+    const [kinds, operands, memory] = [
+        Int8Array.from(assembly.kinds),
+        Int32Array.from(assembly.operands),
+        Float64Array.from(assembly.memory),
+    ];
     const outputs = new Float64Array(results.length);
 
     function run(): void {
@@ -93,7 +106,8 @@ export function compile(inputCount: number, formula: (inputs: Node[]) => Vec): P
             if (kind === MULTIPLY) memory[target] = a * b;
             else if (kind === ADD) memory[target] = a + b;
             else if (kind === SUBTRACT) memory[target] = a - b;
-            else if (kind === CALL) memory[target] = functions[step](a, b, memory[operands[at + 3]], memory[operands[at + 4]]);
+            else if (kind === CALL)
+                memory[target] = functions[step](a, b, memory[operands[at + 3]], memory[operands[at + 4]]);
             else if (kind === COPY) memory[target] = a;
             else if (kind === JUMP || !(a + 1 <= b)) step = target - 1;
         }

@@ -1,5 +1,5 @@
 /**
- * Exact derivatives, by reverse accumulation. One pass gives the slopes by every variable, which for a height
+ * Exact derivatives, by reverse accumulation. One pass gives the derivatives by every variable, which for a height
  * or a noise costs about half as much as carrying two directions forward.
  */
 import * as maths from "./maths.js";
@@ -37,7 +37,10 @@ const expand = ({ scale, direction }: Adjoint): Vec => direction.map((component)
 function merge(a: Adjoint | undefined, b: Adjoint): Adjoint {
     if (!a) return b;
     if (a.direction === b.direction) return { scale: add(a.scale, b.scale), direction: a.direction };
-    return { scale: 1, direction: a.direction.map((first, i) => add(times(a.scale, first), times(b.scale, b.direction[i]))) };
+    return {
+        scale: 1,
+        direction: a.direction.map((first, i) => add(times(a.scale, first), times(b.scale, b.direction[i]))),
+    };
 }
 
 /** The derivative of the outputs by each variable that they depend on. */
@@ -55,16 +58,17 @@ export function jacobian(outputs: Vec): Map<Node, Vec> {
         if (node.traits.isVariable) byVariable.set(node, expand(adjoint));
         const inputs = inputsOf(node);
         partialsOf(node).forEach((partial, i) => {
-            if (varies(inputs[i])) contribute(inputs[i], { scale: times(adjoint.scale, partial), direction: adjoint.direction });
+            if (varies(inputs[i]))
+                contribute(inputs[i], { scale: times(adjoint.scale, partial), direction: adjoint.direction });
         });
     }
     return byVariable;
 }
 
 /** The derivative along one direction, given how fast each variable changes along it. */
-export function along(slopes: Map<Node, Vec>, width: number, rateOf: (variable: Node) => Float): Vec {
+export function along(derivatives: Map<Node, Vec>, width: number, rateOf: (variable: Node) => Float): Vec {
     let total: Vec = Array<Float>(width).fill(0);
-    for (const [variable, slope] of slopes) total = maths.add(total, maths.mul(slope, rateOf(variable)));
+    for (const [variable, derivative] of derivatives) total = maths.add(total, maths.mul(derivative, rateOf(variable)));
     return total;
 }
 
@@ -73,11 +77,13 @@ export function stepped(formula: (inputs: Vec) => Vec, inputs: Vec, stepOf: (ind
     const differences: Vec[] = [];
     const difference = (index: number): Vec => {
         const step = stepOf(index);
-        const at = (offset: Float): Vec => formula(inputs.map((input, i) => (i === index ? add(input, offset) : input)));
+        const at = (offset: Float): Vec =>
+            formula(inputs.map((input, i) => (i === index ? add(input, offset) : input)));
         return maths.mul(maths.sub(at(step), at(maths.neg(step))), maths.div(0.5, step));
     };
     return formula(inputs).map((value, output) => {
-        const partials = (): Vec => inputs.map((input, i) => (varies(input) ? (differences[i] ??= difference(i))[output] : 0));
-        return annotated(value, { slopes: { inputs, partials } });
+        const partials = (): Vec =>
+            inputs.map((input, i) => (varies(input) ? (differences[i] ??= difference(i))[output] : 0));
+        return annotated(value, { derivatives: { inputs, partials } });
     });
 }

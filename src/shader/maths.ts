@@ -7,11 +7,22 @@ export { TINY } from "./primitives.js";
 export type Value = Float | Vec;
 
 /** The widths that the types of some arguments state. A scalar, or a vector of one, goes with any. */
-type Widths<T extends readonly Value[]> = { [K in keyof T]: T[K] extends Vec ? (number extends T[K]["length"] ? never : Exclude<T[K]["length"], 1>) : never }[number];
+type Widths<T extends readonly Value[]> = {
+    [K in keyof T]: T[K] extends Vec ? (number extends T[K]["length"] ? never : Exclude<T[K]["length"], 1>) : never;
+}[number];
 type IsSeveral<Width, All = Width> = Width extends unknown ? ([All] extends [Width] ? never : true) : never;
 /** No arguments fit this if they state different widths. */
-type OfOneWidth<T extends readonly Value[]> = T & ([IsSeveral<Widths<T>>] extends [never] ? unknown : { error: "These vectors differ in width." });
-type OfWidth<Width> = [Width] extends [never] ? Vec : Width extends 2 ? Vec2 : Width extends 3 ? Vec3 : Width extends 4 ? Vec4 : Vec;
+type OfOneWidth<T extends readonly Value[]> = T &
+    ([IsSeveral<Widths<T>>] extends [never] ? unknown : { error: "These vectors differ in width." });
+type OfWidth<Width> = [Width] extends [never]
+    ? Vec
+    : Width extends 2
+      ? Vec2
+      : Width extends 3
+        ? Vec3
+        : Width extends 4
+          ? Vec4
+          : Vec;
 /** A vector if any argument is one. */
 type Widest<T extends readonly Value[]> = [Extract<T[number], Vec>] extends [never] ? Float : OfWidth<Widths<T>>;
 type PerComponent = <const T extends readonly Value[]>(...args: OfOneWidth<T>) => Widest<T>;
@@ -25,9 +36,12 @@ export function perComponent(formula: (...args: Float[]) => Float): PerComponent
         let width = -1;
         for (const arg of args) if (isVec(arg)) width = Math.max(width, arg.length);
         if (width < 0) return formula(...(args as Float[]));
-        for (const arg of args) if (isVec(arg) && arg.length !== width && arg.length !== 1) throw new TypeError(`vectors of ${arg.length} and ${width} do not mix.`);
+        for (const arg of args)
+            if (isVec(arg) && arg.length !== width && arg.length !== 1)
+                throw new TypeError(`vectors of ${arg.length} and ${width} do not mix.`);
         const results: Float[] = [];
-        for (let i = 0; i < width; i++) results.push(formula(...args.map((arg) => (isVec(arg) ? (arg[i] ?? arg[0]) : arg))));
+        for (let i = 0; i < width; i++)
+            results.push(formula(...args.map((arg) => (isVec(arg) ? (arg[i] ?? arg[0]) : arg))));
         return results;
     }) as unknown as PerComponent;
 }
@@ -75,7 +89,8 @@ export const smoothstep = perComponent((low, high, x) => {
 export const signOf = perComponent((x) => ifLess(x, 0, -1, 1));
 
 export const sum = (terms: Vec): Float => add(0, ...terms);
-export const dot = <const T extends readonly [Vec, Vec]>(...vectors: OfOneWidth<T>): Float => sum(mul(vectors[0] as Vec, vectors[1] as Vec));
+export const dot = <const T extends readonly [Vec, Vec]>(...vectors: OfOneWidth<T>): Float =>
+    sum(mul(vectors[0] as Vec, vectors[1] as Vec));
 export const length = (v: Vec): Float => sqrt(dot(v, v));
 export const xyz = (v: Vec): Vec3 => v.slice(0, 3) as Vec as Vec3;
 
@@ -86,7 +101,7 @@ export function cross([ax, ay, az]: Vec, [bx, by, bz]: Vec): Vec3 {
 /** States bounds that interval arithmetic would not find. */
 export function within(value: Float, low: number, high: number): Float {
     if (!isNode(value)) return value;
-    return annotated(value, { range: () => [low, high], slopes: { inputs: [value], partials: () => [1] } });
+    return annotated(value, { range: () => [low, high], derivatives: { inputs: [value], partials: () => [1] } });
 }
 
 /** A vector with no length stays zero. */

@@ -10,7 +10,7 @@ export type Vec3 = readonly [Float, Float, Float];
 export type Vec4 = readonly [Float, Float, Float, Float];
 export type Range = readonly [low: number, high: number];
 
-export interface Slopes {
+export interface Derivatives {
     readonly inputs: Vec;
     /** The partial derivative by each input, built only when a derivative is asked for. */
     readonly partials: () => Vec;
@@ -46,17 +46,18 @@ export interface Sample {
 }
 
 /**
- * What a node that is no primitive stands for. A "part" is one scalar of its argument, and an "alias" is its argument
+ * What a node that is no primitive stands for. A "component" is one scalar of its argument, and an "alias" is its argument
  * with other traits. A node with neither a primitive nor a form is an input, such as a uniform or an attribute.
  */
-export type Form = Branch | Loop | Sample | { readonly kind: "part"; readonly index: number } | { readonly kind: "alias" };
+export type Form =
+    Branch | Loop | Sample | { readonly kind: "component"; readonly index: number } | { readonly kind: "alias" };
 
 export interface NodeTraits {
     readonly primitive?: Primitive;
     readonly form?: Form;
     /** Shader text for a node that is no primitive, given its arguments' text. It may add statements. */
     readonly print?: (printer: Printer, args: string[]) => string;
-    readonly slopes?: Slopes;
+    readonly derivatives?: Derivatives;
     /** Derivatives are taken with respect to variables. */
     readonly isVariable?: boolean;
     /** What the value is known to lie within, at the time of the call. */
@@ -73,8 +74,8 @@ export class Node {
     /** Whether a derivative can be other than zero. */
     readonly varies: boolean;
     /** The newest node made from this one, and the one made before this from the same: a list for `shared` to search. */
-    lastUser?: Node;
-    sibling?: Node;
+    lastUser?: Node = undefined;
+    sibling?: Node = undefined;
     /** The last walk that came by. */
     visit = 0;
 
@@ -92,10 +93,12 @@ export const isNode = (value: Float): value is Node => typeof value !== "number"
 export const varies = (value: Float): value is Node => isNode(value) && value.varies;
 
 /** What a node's derivative depends on. */
-export const inputsOf = ({ traits, args }: Node): Vec => (traits.primitive?.partials ? args : (traits.slopes?.inputs ?? NONE));
+export const inputsOf = ({ traits, args }: Node): Vec =>
+    traits.primitive?.partials ? args : (traits.derivatives?.inputs ?? NONE);
 
 /** The partial derivative by each of those. */
-export const partialsOf = (node: Node): Vec => node.traits.primitive?.partials?.(node, ...node.args) ?? node.traits.slopes?.partials() ?? NONE;
+export const partialsOf = (node: Node): Vec =>
+    node.traits.primitive?.partials?.(node, ...node.args) ?? node.traits.derivatives?.partials() ?? NONE;
 
 /** Searching no further back keeps a graph's cost linear. A miss only repeats an operation. */
 const USERS_SEARCHED = 64;
@@ -116,7 +119,11 @@ export function shared(traits: NodeTraits, args: Vec): Node {
 }
 
 /** Every node that the roots reach by way of nodes that are wanted, arguments first. It keeps its own stack, so depth is no limit. */
-export function reachable(roots: Vec, next: (node: Node) => Vec = (node) => node.args, isWanted: (node: Node) => boolean = () => true): Node[] {
+export function reachable(
+    roots: Vec,
+    next: (node: Node) => Vec = (node) => node.args,
+    isWanted: (node: Node) => boolean = () => true,
+): Node[] {
     const visit = ++walks;
     const found: Node[] = [];
     const reach = (value: Float): void => {
@@ -135,7 +142,16 @@ const SUFFIXES = [".x", ".y", ".z", ".w"];
 export function components(whole: Node, width: number, rangeOf?: (index: number) => Range): Node[] {
     const scalars: Node[] = [];
     for (let i = 0; i < width; i++)
-        scalars.push(new Node({ form: { kind: "part", index: i }, print: (_printer, [text]) => text + componentSuffix(i, width), range: rangeOf && (() => rangeOf(i)) }, [whole]));
+        scalars.push(
+            new Node(
+                {
+                    form: { kind: "component", index: i },
+                    print: (_printer, [text]) => text + componentSuffix(i, width),
+                    range: rangeOf && (() => rangeOf(i)),
+                },
+                [whole],
+            ),
+        );
     return scalars;
 }
 
@@ -144,8 +160,8 @@ export function componentSuffix(index: number, width: number): string {
     return width === 16 ? `[${index >> 2}]${SUFFIXES[index & 3]}` : SUFFIXES[index];
 }
 
-/** The same value with a derivative or a range of its own. With no slopes given, its derivative is zero. */
-export function annotated(value: Float, traits: Pick<NodeTraits, "slopes" | "range" | "isVariable">): Node {
+/** The same value with a derivative or a range of its own. With no derivatives given, its derivative is zero. */
+export function annotated(value: Float, traits: Pick<NodeTraits, "derivatives" | "range" | "isVariable">): Node {
     return new Node({ form: { kind: "alias" }, print: (_printer, [text]) => text, ...traits }, [value]);
 }
 

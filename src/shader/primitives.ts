@@ -22,21 +22,42 @@ export const TINY = 1e-18;
 export const ANY: Range = [-Infinity, Infinity];
 
 function apply(primitive: Primitive, ...args: Float[]): Float {
-    return args.some(isNode) ? shared((primitive.traits ??= { primitive }), args) : primitive.evaluate(...(args as [number, number, number, number]));
+    return args.some(isNode)
+        ? shared((primitive.traits ??= { primitive }), args)
+        : primitive.evaluate(...(args as [number, number, number, number]));
 }
 
 const holdsZero = ([low, high]: Range): boolean => low <= 0 && high >= 0;
 
 /** The primitives whose results are looked into again, to fold them or to take them apart. */
 export const PRIMITIVES: Record<"add" | "sub" | "mul" | "neg" | "ifLess", Primitive> = {
-    add: { name: "add", cheap: true, evaluate: (a, b) => a + b, text: ([a, b]) => `(${a} + ${b})`, partials: () => [1, 1] },
-    sub: { name: "sub", cheap: true, evaluate: (a, b) => a - b, text: ([a, b]) => `(${a} - ${b})`, partials: () => [1, -1] },
-    mul: { name: "mul", cheap: true, evaluate: (a, b) => a * b, text: ([a, b]) => `(${a} * ${b})`, partials: (_, a, b) => [b, a] },
+    add: {
+        name: "add",
+        cheap: true,
+        evaluate: (a, b) => a + b,
+        text: ([a, b]) => `(${a} + ${b})`,
+        partials: () => [1, 1],
+    },
+    sub: {
+        name: "sub",
+        cheap: true,
+        evaluate: (a, b) => a - b,
+        text: ([a, b]) => `(${a} - ${b})`,
+        partials: () => [1, -1],
+    },
+    mul: {
+        name: "mul",
+        cheap: true,
+        evaluate: (a, b) => a * b,
+        text: ([a, b]) => `(${a} * ${b})`,
+        partials: (_, a, b) => [b, a],
+    },
     neg: { name: "neg", cheap: true, evaluate: (a) => -a, text: ([a]) => `(-${a})`, partials: () => [-1] },
     ifLess: {
         name: "ifLess",
         evaluate: (a, b, yes, no) => (a < b ? yes : no),
-        text: ([a, b, yes, no], language) => (language === "wgsl" ? `select(${no}, ${yes}, (${a} < ${b}))` : `(${a} < ${b} ? ${yes} : ${no})`),
+        text: ([a, b, yes, no], language) =>
+            language === "wgsl" ? `select(${no}, ${yes}, (${a} < ${b}))` : `(${a} < ${b} ? ${yes} : ${no})`,
         partials: (_, a, b) => [0, 0, ifLess(a, b, 1, 0), ifLess(a, b, 0, 1)],
         range: (_a, _b, yes, no) => [Math.min(yes[0], no[0]), Math.max(yes[1], no[1])],
     },
@@ -88,7 +109,11 @@ export function ifLess(a: Float, b: Float, yes: Float, no: Float): Float {
 type Operation = (...args: Float[]) => Float;
 
 /* @__NO_SIDE_EFFECTS__ */
-function operation(name: string, evaluate: Primitive["evaluate"], rules: Omit<Primitive, "name" | "evaluate"> = {}): Operation {
+function operation(
+    name: string,
+    evaluate: Primitive["evaluate"],
+    rules: Omit<Primitive, "name" | "evaluate"> = {},
+): Operation {
     const primitive = { name, evaluate, ...rules };
     return (...args) => apply(primitive, ...args);
 }
@@ -105,22 +130,31 @@ const quotient: Operation = operation("div", (a, b) => a / b, {
     range: (_, b) => (holdsZero(b) ? ANY : undefined),
 });
 
-const power: Operation = operation("pow", (a, b) => a ** b, { partials: (y, a, b) => [mul(b, pow(max(a, TINY), sub(b, 1))), mul(y, log(max(a, TINY)))] });
+const power: Operation = operation("pow", (a, b) => a ** b, {
+    partials: (y, a, b) => [mul(b, pow(max(a, TINY), sub(b, 1))), mul(y, log(max(a, TINY)))],
+});
 
 export function pow(a: Float, b: Float): Float {
     if (b === 1) return a;
     return b === 2 ? mul(a, a) : power(a, b);
 }
 
-export const min: Operation = operation("min", (a, b) => Math.min(a, b), { partials: (_, a, b) => [ifLess(b, a, 0, 1), ifLess(b, a, 1, 0)] });
-export const max: Operation = operation("max", (a, b) => Math.max(a, b), { partials: (_, a, b) => [ifLess(a, b, 0, 1), ifLess(a, b, 1, 0)] });
+export const min: Operation = operation("min", (a, b) => Math.min(a, b), {
+    partials: (_, a, b) => [ifLess(b, a, 0, 1), ifLess(b, a, 1, 0)],
+});
+export const max: Operation = operation("max", (a, b) => Math.max(a, b), {
+    partials: (_, a, b) => [ifLess(a, b, 0, 1), ifLess(a, b, 1, 0)],
+});
 export const abs: Operation = operation("abs", Math.abs, {
     partials: (_, a) => [sign(a)],
     range: (a) => (holdsZero(a) ? [0, Math.max(-a[0], a[1])] : undefined),
 });
 export const sign: Operation = operation("sign", Math.sign);
 export const floor: Operation = operation("floor", Math.floor);
-export const fract: Operation = operation("fract", (a) => a - Math.floor(a), { partials: () => [1], range: () => [0, 1] });
+export const fract: Operation = operation("fract", (a) => a - Math.floor(a), {
+    partials: () => [1],
+    range: () => [0, 1],
+});
 export const sin: Operation = operation("sin", Math.sin, { partials: (_, a) => [cos(a)], range: () => [-1, 1] });
 export const cos: Operation = operation("cos", Math.cos, { partials: (_, a) => [neg(sin(a))], range: () => [-1, 1] });
 export const exp: Operation = operation("exp", Math.exp, { partials: (y) => [y] });

@@ -59,7 +59,11 @@ export class Printer {
 
     /** Writes a variable that may be assigned again, and gives its name. */
     declare(width: number, text: string, name: string = this.freshName()): string {
-        this.line(this.language === "wgsl" ? `var ${name}: ${this.type(width)} = ${text};` : `${this.type(width)} ${name} = ${text};`);
+        this.line(
+            this.language === "wgsl"
+                ? `var ${name}: ${this.type(width)} = ${text};`
+                : `${this.type(width)} ${name} = ${text};`,
+        );
         return name;
     }
 
@@ -76,18 +80,23 @@ export class Printer {
     scalars(values: Vec): string[] {
         const pending = reachable(values, undefined, (node) => !this.lookUp(node));
         const uses = new Map<Float, number>();
-        const count = (used: Float): unknown => isNode(used) && used.traits.primitive?.cheap && uses.set(used, (uses.get(used) ?? 0) + 1);
+        const count = (used: Float): unknown =>
+            isNode(used) && used.traits.primitive?.cheap && uses.set(used, (uses.get(used) ?? 0) + 1);
         values.forEach(count);
         for (const node of pending) node.args.forEach(count);
 
         const inlined = new Map<Node, string>();
-        const textOf = (value: Float): string => (isNode(value) ? (inlined.get(value) ?? this.lookUp(value)!) : literal(value));
+        const textOf = (value: Float): string =>
+            isNode(value) ? (inlined.get(value) ?? this.lookUp(value)!) : literal(value);
         for (const node of pending) {
             // A branch may have printed it out here since the list was made.
             if (this.lookUp(node)) continue;
             const { primitive, print } = node.traits;
             const args = node.args.map(textOf);
-            const text = print?.(this, args) ?? primitive!.text?.(args, this.language) ?? `${primitive!.name}(${args.join(", ")})`;
+            const text =
+                print?.(this, args) ??
+                primitive!.text?.(args, this.language) ??
+                `${primitive!.name}(${args.join(", ")})`;
             // Brackets mark an expression that is still to be worked out; anything else already has a name.
             const isWork = primitive !== undefined || (text.startsWith("(") && node.args.length > 0);
             if (!isWork) this.printed.set(node, text);

@@ -1,6 +1,16 @@
 /** Interval arithmetic: bounds that a formula cannot leave, for culling. */
 import { add, neg } from "./maths.js";
-import { type Branch, type Float, isNode, type Loop, type Node, operandsOf, type Range, reachable, type Vec } from "./node.js";
+import {
+    type Branch,
+    type Float,
+    isNode,
+    type Loop,
+    type Node,
+    operandsOf,
+    type Range,
+    reachable,
+    type Vec,
+} from "./node.js";
 import { ANY, argsOf, type Primitive, PRIMITIVES } from "./primitives.js";
 
 function atCorners(primitive: Primitive, a: Range, b: Range): Range {
@@ -20,30 +30,36 @@ const MOST_TURNS = 256;
 /** One measurement: the range of each scalar, and of each part of a branch or a loop. */
 class Measurement {
     private readonly ranges = new Map<Node, Range>();
-    private readonly parts = new Map<Node, Range[]>();
+    private readonly results = new Map<Node, Range[]>();
 
     of = (value: Float): Range => (isNode(value) ? this.ranges.get(value)! : [value, value]);
 
     take(nodes: readonly Node[]): void {
         for (const node of nodes) {
             const { form } = node.traits;
-            if (form?.kind === "branch") this.parts.set(node, this.ofBranch(form));
-            else if (form?.kind === "loop") this.parts.set(node, this.ofLoop(form));
+            if (form?.kind === "branch") this.results.set(node, this.ofBranch(form));
+            else if (form?.kind === "loop") this.results.set(node, this.ofLoop(form));
             else this.ranges.set(node, this.ofScalar(node));
         }
     }
 
     private ofScalar({ traits: { primitive, form, range }, args }: Node): Range {
         if (range) return range();
-        if (primitive) return primitive.range?.(...args.map(this.of)) ?? atCorners(primitive, this.of(args[0]), this.of(args[1] ?? args[0]));
+        if (primitive)
+            return (
+                primitive.range?.(...args.map(this.of)) ??
+                atCorners(primitive, this.of(args[0]), this.of(args[1] ?? args[0]))
+            );
         if (form?.kind === "alias") return this.of(args[0]);
         // An input or a texel that states no range may be anything.
-        return (form?.kind === "part" && this.parts.get(args[0] as Node)?.[form.index]) || ANY;
+        return (form?.kind === "component" && this.results.get(args[0] as Node)?.[form.index]) || ANY;
     }
 
     private ofBranch({ condition, inside, otherwise }: Branch): Range[] {
         const [low, high] = this.of(condition);
-        return inside.map((value, i) => union(this.of(high > 0 ? value : otherwise[i]), this.of(low > 0 ? value : otherwise[i])));
+        return inside.map((value, i) =>
+            union(this.of(high > 0 ? value : otherwise[i]), this.of(low > 0 ? value : otherwise[i])),
+        );
     }
 
     private ofLoop({ count, initial, index, state, next, body }: Loop): Range[] {
@@ -63,7 +79,9 @@ class Measurement {
 }
 
 const rangeStatersIn = (nodes: readonly Node[]): Node[] =>
-    nodes.flatMap((node) => (node.traits.range ? node : node.traits.form?.kind === "loop" ? rangeStatersIn(node.traits.form.body) : []));
+    nodes.flatMap((node) =>
+        node.traits.range ? node : node.traits.form?.kind === "loop" ? rangeStatersIn(node.traits.form.body) : [],
+    );
 
 /** The bounds of some values, as the nodes that state a range stand at the time of each call. */
 export class Bounds {
@@ -87,7 +105,8 @@ export class Bounds {
 export function difference(moved: Float, rest: Float): Float {
     const others: Float[] = [];
     const holders = new Set<Float>([rest]);
-    const terms = (value: Float): Vec => argsOf(value, PRIMITIVES.add) ?? argsOf(value, PRIMITIVES.sub)?.slice(0, 1) ?? [];
+    const terms = (value: Float): Vec =>
+        argsOf(value, PRIMITIVES.add) ?? argsOf(value, PRIMITIVES.sub)?.slice(0, 1) ?? [];
     for (const node of reachable([moved], terms)) if (terms(node).some((term) => holders.has(term))) holders.add(node);
     if (!holders.has(moved)) return add(moved, neg(rest));
 

@@ -13,7 +13,12 @@ export type Step =
     /** Gives as many values as each side has. */
     | { readonly when: Operand; readonly inside: readonly Operand[]; readonly otherwise: readonly Operand[] }
     /** Gives its index, its state, whatever its body gives, and then its results. */
-    | { readonly repeat: Operand; readonly initial: readonly Operand[]; readonly body: readonly Step[]; readonly next: readonly Operand[] }
+    | {
+          readonly repeat: Operand;
+          readonly initial: readonly Operand[];
+          readonly body: readonly Step[];
+          readonly next: readonly Operand[];
+      }
     /** Gives four channels of the image with this number. */
     | { readonly sample: number; readonly at: readonly Operand[] };
 
@@ -24,7 +29,24 @@ export interface Recording {
 
 /** By name, with how many operands each takes. */
 const OPERATIONS = new Map<string, [count: number, run: (...operands: Float[]) => Float]>([
-    ...(["neg", "abs", "sign", "floor", "fract", "sin", "cos", "exp", "log", "sqrt", "inverseSqrt", "asin", "ddx", "ddy"] as const).map((name) => operation(name, 1)),
+    ...(
+        [
+            "neg",
+            "abs",
+            "sign",
+            "floor",
+            "fract",
+            "sin",
+            "cos",
+            "exp",
+            "log",
+            "sqrt",
+            "inverseSqrt",
+            "asin",
+            "ddx",
+            "ddy",
+        ] as const
+    ).map((name) => operation(name, 1)),
     ...(["add", "sub", "mul", "div", "pow", "min", "max", "atan2"] as const).map((name) => operation(name, 2)),
     operation("ifLess", 4),
     ["within", [3, (value, low, high) => within(value, Number(low), Number(high))]],
@@ -58,7 +80,7 @@ export function record(values: Vec, inputs: readonly Node[], images: readonly ob
         if (inputs.includes(node)) return [];
         if (primitive) return give<Step>(node, 1, [primitive.name, ...node.args.map(operandOf)]);
         switch (form?.kind) {
-            case "part":
+            case "component":
                 places.set(node, places.get(first as Node)! + form.index);
                 return [];
             case "alias":
@@ -66,7 +88,11 @@ export function record(values: Vec, inputs: readonly Node[], images: readonly ob
                 places.set(node, places.get(first as Node)!);
                 return [];
             case "branch":
-                return give(node, form.inside.length, { when: operandOf(form.condition), inside: form.inside.map(operandOf), otherwise: form.otherwise.map(operandOf) });
+                return give(node, form.inside.length, {
+                    when: operandOf(form.condition),
+                    inside: form.inside.map(operandOf),
+                    otherwise: form.otherwise.map(operandOf),
+                });
             case "loop": {
                 const start = { repeat: operandOf(form.count), initial: form.initial.map(operandOf) };
                 for (const variable of [form.index, ...form.state]) places.set(variable, count++);
@@ -74,7 +100,8 @@ export function record(values: Vec, inputs: readonly Node[], images: readonly ob
                 return give(node, form.state.length, { ...start, body, next: form.next.map(operandOf) });
             }
             case "sample":
-                if (images.includes(form.image)) return give(node, 4, { sample: images.indexOf(form.image), at: node.args.map(operandOf) });
+                if (images.includes(form.image))
+                    return give(node, 4, { sample: images.indexOf(form.image), at: node.args.map(operandOf) });
         }
         throw new TypeError("it uses a value from outside itself, such as another formula's or a loop's.");
     }
@@ -108,7 +135,8 @@ export function replay({ steps, results }: Recording, inputs: Vec, sample: (imag
         }
         const [name, ...operands] = step;
         const [count, operate] = OPERATIONS.get(name) ?? [];
-        if (!operate || count !== operands.length) throw new TypeError(`it has a step that this release does not know: ${JSON.stringify(step)}.`);
+        if (!operate || count !== operands.length)
+            throw new TypeError(`it has a step that this release does not know: ${JSON.stringify(step)}.`);
         return [operate(...operands.map(valueOf))];
     }
 

@@ -2,7 +2,23 @@
  * The noise that Babylon's SimplexPerlin3DBlock draws: Brian Sharpe's simplex Perlin noise with his FAST32 hash.
  * The constants are his; with them the pattern is the same.
  */
-import { add, div, dot, type Float, floor, fract, ifLess, inverseSqrt, max, min, mul, square, sub, sum, type Vec } from "./maths.js";
+import {
+    add,
+    div,
+    dot,
+    type Float,
+    floor,
+    fract,
+    ifLess,
+    inverseSqrt,
+    max,
+    min,
+    mul,
+    square,
+    sub,
+    sum,
+    type Vec,
+} from "./maths.js";
 import { annotated } from "./node.js";
 
 const CELL_SIZE = Math.SQRT1_2;
@@ -46,14 +62,23 @@ export function simplexNoise(seed: Vec): Float {
         const toUnit = inverseSqrt(dot(direction, direction));
         const falloff = max(sub(0.5, dot(offset, offset)), 0);
         const ramp = mul(toUnit, dot(direction, offset));
-        return { offset, direction, toUnit, ramp, falloffSquared: square(falloff), kernel: mul(square(falloff), falloff) };
+        return {
+            offset,
+            direction,
+            toUnit,
+            ramp,
+            falloffSquared: square(falloff),
+            kernel: mul(square(falloff), falloff),
+        };
     });
     const value = mul(sum(corners.map(({ kernel, ramp }) => mul(kernel, ramp))), AMPLITUDE);
 
     // Written out, the gradient needs no tests for the kernel's edge, where it is zero anyway.
     const partials = (): Vec => {
-        const terms = corners.map((c) => sub(mul(c.direction, mul(c.kernel, c.toUnit)), mul(c.offset, mul(c.falloffSquared, c.ramp, 6))));
+        const terms = corners.map((c) =>
+            sub(mul(c.direction, mul(c.kernel, c.toUnit)), mul(c.offset, mul(c.falloffSquared, c.ramp, 6))),
+        );
         return mul(add(terms[0], terms[1], terms[2], terms[3]), AMPLITUDE * CELL_SIZE);
     };
-    return annotated(value, { slopes: { inputs: seed, partials }, range: () => [-1, 1] });
+    return annotated(value, { derivatives: { inputs: seed, partials }, range: () => [-1, 1] });
 }

@@ -1,4 +1,18 @@
-import { add, basisAround, cross, ddx, ddy, div, dot, type Float, max, mul, normalizeOr, sub, type Vec } from "./maths.js";
+import {
+    add,
+    basisAround,
+    cross,
+    ddx,
+    ddy,
+    div,
+    dot,
+    type Float,
+    max,
+    mul,
+    normalizeOr,
+    sub,
+    type Vec,
+} from "./maths.js";
 
 /**
  * Gradients along a surface, from screen derivatives (Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU",
@@ -13,6 +27,9 @@ export function screenGradients(position: Vec, normal: Vec): (value: Float) => V
 /** The `basisAround` a unit normal, taken along by the least turn that a morph gives it. It has no jump as the morph goes on. */
 export function carriedBasis(from: Vec, to: Vec): [s: Vec, t: Vec] {
     const [before] = basisAround(from);
-    const s = normalizeOr(sub(before, mul(add(from, to), div(dot(before, to), max(add(1, dot(from, to)), 1e-6)))), before);
+    const s = normalizeOr(
+        sub(before, mul(add(from, to), div(dot(before, to), max(add(1, dot(from, to)), 1e-6)))),
+        before,
+    );
     return [s, cross(to, s)];
 }

@@ -3,8 +3,8 @@ import { expect } from "chai";
 import "../../src/gltf/index.js";
 import * as S from "../../src/index.js";
 import { onBackends, setHandedness } from "../harness/backends.js";
-import { attribute, imageOf, mul, showing, toClip, transform, value, wire } from "../harness/graphs.js";
-import { degrees, percentile } from "../harness/numbers.js";
+import { attribute, imageOf, mul, showing, timesOne, toClip, transform, value, wire } from "../harness/graphs.js";
+import { degrees, percentile, worst } from "../harness/numbers.js";
 import { bumps, environment, pbrNormals, showNormals, sun } from "../harness/pbr.js";
 import { built, render } from "../harness/render.js";
 
@@ -24,12 +24,18 @@ async function load(scene, path) {
     for (const group of animationGroups) group.pause().goToFrame(group.from + 0.35 * (group.to - group.from));
     const { min, max } = meshes[0].getHierarchyBoundingVectors();
     const [center, size] = [B.Vector3.Center(min, max), B.Vector3.Distance(min, max)];
-    Object.assign(scene.activeCamera, { position: center.add(new B.Vector3(0.15, 0.1, 1).scale(size)), minZ: size / 10, target: center });
+    Object.assign(scene.activeCamera, {
+        position: center.add(new B.Vector3(0.15, 0.1, 1).scale(size)),
+        minZ: size / 10,
+        target: center,
+    });
     return { meshes: meshes.filter((mesh) => mesh.material), size };
 }
 
 function replaceMaterials(meshes, convert) {
-    const converted = new Map([...new Set(meshes.map(({ material }) => material))].map((material) => [material, convert(material)]));
+    const converted = new Map(
+        [...new Set(meshes.map(({ material }) => material))].map((material) => [material, convert(material)]),
+    );
     for (const mesh of meshes.filter((one) => !one.isAnInstance)) mesh.material = converted.get(mesh.material);
 }
 
@@ -55,7 +61,56 @@ onBackends("Real glTF models", (test, backend) => {
                     S.wobble({ amplitude: local / 40, wavelength: local / 2, speed: 0 }),
                 ]),
             );
-            expect(percentile((await (await render(scene, SIZE)).keep(`${name} wobbling ${backend}`)).differences(converted), 0.9)).to.be.above(5);
+            expect(
+                percentile(
+                    (await (await render(scene, SIZE)).keep(`${name} wobbling ${backend}`)).differences(converted),
+                    0.9,
+                ),
+            ).to.be.above(5);
+        });
+    }
+
+    for (const [name, path] of Object.entries(MODELS)) {
+        test(`applySurface, with sockets that change nothing, draws ${name} within 1/255`, async (scene) => {
+            const { meshes } = await load(scene, `gltf/${path}`);
+            sun(scene, [0.4, -0.6, -1]);
+            environment(scene);
+            const materials = [...new Set(meshes.map(({ material }) => material))];
+            const names = [
+                "position",
+                "worldPosition",
+                "worldNormal",
+                ...Object.keys(S.SurfaceInputBlock.declaration.outputs),
+            ];
+            const expected = await render(scene, SIZE);
+            for (const material of materials)
+                S.applySurface(material, Object.fromEntries(names.map((socket) => [socket, (own) => own])));
+            expect(worst((await render(scene, SIZE)).differences(expected))).to.be.at.most(1);
+
+            // The same where the graph cannot tell. A new normal then gets irradiance for each pixel.
+            for (const material of materials)
+                Object.assign(material, { forceIrradianceInFragment: true })
+                    .pluginManager.getPlugin("Surface")
+                    .dispose();
+            const perPixel = await render(scene, SIZE);
+            for (const material of materials) {
+                const grain = material.anisotropy.isEnabled ? ["anisotropy", "anisotropyDirection"] : [];
+                S.applySurface(
+                    material,
+                    timesOne(
+                        "position",
+                        "albedo",
+                        "normal",
+                        "roughness",
+                        "metallic",
+                        "ambientOcclusion",
+                        "emissive",
+                        "clearCoat",
+                        ...grain,
+                    ),
+                );
+            }
+            expect(percentile((await render(scene, SIZE)).differences(perPixel), 0.995)).to.be.at.most(1);
         });
     }
 
@@ -70,7 +125,9 @@ onBackends("Real glTF models", (test, backend) => {
                     const normalMap = wire(new S.SampleMapBlock("map"), { source: imageOf(bumpTexture) }).rgb;
                     meshes[0].material = showing(
                         scene,
-                        wire(Object.assign(new S.ApplyNormalMapBlock("apply"), settings, { twoSided: true }), { normalMap }).output,
+                        wire(Object.assign(new S.ApplyNormalMapBlock("apply"), settings, { twoSided: true }), {
+                            normalMap,
+                        }).output,
                     );
                     expect(
                         percentile(
@@ -84,31 +141,54 @@ onBackends("Real glTF models", (test, backend) => {
     }
 
     for (const name of ["AnisotropyRotationTest", "AnisotropyStrengthTest"]) {
-        test(`AnisotropicGGXBlock draws PBRMaterial's direct highlight on ${name} (case 28)`, async (scene) => {
+        test(`AnisotropicGGXBlock draws PBRMaterial's direct highlight on ${name}`, async (scene) => {
             const all = (await load(scene, `gltf/${MODELS[name]}`)).meshes;
-            const meshes = all.filter(({ material }) => material.anisotropy.isEnabled && material.anisotropy.intensity && material.roughness > 0.05);
+            const meshes = all.filter(
+                ({ material }) =>
+                    material.anisotropy.isEnabled && material.anisotropy.intensity && material.roughness > 0.05,
+            );
             all.forEach((mesh) => (mesh.isVisible = meshes.includes(mesh)));
             const { direction } = Object.assign(sun(scene, [0.3, -0.4, -1]), { intensity: 1 });
             for (const { material } of meshes) {
                 material.brdf.useEnergyConservation = false;
-                Object.assign(material, { enableSpecularAntiAliasing: false, albedoTexture: null, albedoColor: new B.Color3(0.8, 0.6, 0.4), metallic: 1 });
+                Object.assign(material, {
+                    enableSpecularAntiAliasing: false,
+                    albedoTexture: null,
+                    albedoColor: new B.Color3(0.8, 0.6, 0.4),
+                    metallic: 1,
+                });
             }
             const expected = await render(scene, SIZE);
             replaceMaterials(meshes, ({ anisotropy, roughness, albedoColor, bumpTexture, backFaceCulling }) => {
-                const read = (texture) => (texture ? wire(new S.SampleMapBlock("map"), { source: imageOf(texture) }).rgb : undefined);
-                const grain = wire(new S.TurnTangentBlock("grain"), { angle: value(anisotropy.angle), directionMap: read(anisotropy.texture) });
+                const read = (texture) =>
+                    texture ? wire(new S.SampleMapBlock("map"), { source: imageOf(texture) }).rgb : undefined;
+                const grain = wire(new S.TurnTangentBlock("grain"), {
+                    angle: value(anisotropy.angle),
+                    directionMap: read(anisotropy.texture),
+                });
                 const { roughnessX, roughnessY } = wire(new S.AnisotropicRoughnessBlock("gltf"), {
                     // PBRMaterial adds this to α.
                     roughness: value(Math.sqrt(roughness ** 2 + 0.0005)),
                     strength: mul(grain.strength, anisotropy.intensity),
                 });
                 const lit = {
-                    normal: wire(Object.assign(new S.ApplyNormalMapBlock("apply"), { twoSided: !backFaceCulling }), { normalMap: read(bumpTexture) }).output,
+                    normal: wire(Object.assign(new S.ApplyNormalMapBlock("apply"), { twoSided: !backFaceCulling }), {
+                        normalMap: read(bumpTexture),
+                    }).output,
                     lightDirection: value(direction.negate()),
                 };
-                const { specular } = wire(new S.AnisotropicGGXBlock("ggx"), { ...lit, tangent: grain.tangent, roughnessX, roughnessY, f0: value(albedoColor) });
+                const { specular } = wire(new S.AnisotropicGGXBlock("ggx"), {
+                    ...lit,
+                    tangent: grain.tangent,
+                    roughnessX,
+                    roughnessY,
+                    f0: value(albedoColor),
+                });
                 const clip = toClip(transform(attribute("position"), new B.InstancesBlock("instances").output));
-                return Object.assign(showing(scene, wire(new S.DirectLightBlock("light"), { ...lit, specular }).output, clip), { backFaceCulling });
+                return Object.assign(
+                    showing(scene, wire(new S.DirectLightBlock("light"), { ...lit, specular }).output, clip),
+                    { backFaceCulling },
+                );
             });
             const differences = (await (await render(scene, SIZE)).keep(`${name} highlight ${backend}`)).differences(
                 await expected.keep(`${name} stock highlight`),
@@ -143,7 +223,13 @@ onBackends("Real glTF models", (test, backend) => {
         sun(scene, [0.8, -0.5, -0.7]);
         environment(scene);
         const map = (file) => new B.Texture(`/assets/scans/lee-perry-smith/${file}.jpg`, scene);
-        const maps = { albedo: map("Map-COL"), height: map("Infinite-Level_02_Disp_NoSmoothUV-4096"), scale: 0.12, midLevel: 0.17, roughness: 0.55 };
+        const maps = {
+            albedo: map("Map-COL"),
+            height: map("Infinite-Level_02_Disp_NoSmoothUV-4096"),
+            scale: 0.12,
+            midLevel: 0.17,
+            roughness: 0.55,
+        };
         S.subdivideForDisplacement(head, 70_000);
         const pictures = [];
         for (const [mode, more] of Object.entries({

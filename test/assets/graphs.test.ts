@@ -1,6 +1,6 @@
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
-import { finalPosition } from "../../src/graph/space.js";
+import { finalPosition } from "../../src/graph/query/space.js";
 import * as S from "../../src/index.js";
 import { onBackends } from "../harness/backends.js";
 import { attribute, block, direction, emptyMaterial, floatTexture, system } from "../harness/graphs.js";
@@ -22,7 +22,10 @@ async function open(scene, name) {
         wrapU: B.Texture.WRAP_ADDRESSMODE,
         wrapV: B.Texture.WRAP_ADDRESSMODE,
     });
-    for (const holder of material.attachedBlocks.filter((one) => one instanceof B.TextureBlock || one instanceof B.ImageSourceBlock)) holder.texture = smooth;
+    for (const holder of material.attachedBlocks.filter(
+        (one) => one instanceof B.TextureBlock || one instanceof B.ImageSourceBlock,
+    ))
+        holder.texture = smooth;
     return material;
 }
 
@@ -44,16 +47,26 @@ onBackends("Real saved graphs", (test, backend) => {
             sun(scene);
             const sphere = paintedSphere(scene, 250, diameter);
             const material = (sphere.material = await open(scene, name));
-            for (const input of material.getInputBlocks().filter((one) => one.name in inputs)) input.value = inputs[input.name];
+            for (const input of material.getInputBlocks().filter((one) => one.name in inputs))
+                input.value = inputs[input.name];
             const worldPosition = finalPosition(material);
-            const light = block("Light", { worldPosition, worldNormal: direction(attribute("normal"), system("World")) });
+            const light = block("Light", {
+                worldPosition,
+                worldNormal: direction(attribute("normal"), system("World")),
+            });
             material._fragmentOutputNodes.slice().forEach((output) => material.removeOutputNode(output));
             material.addOutputNode(block("FragmentOutput", { rgb: light.diffuseOutput })).build();
             S.rebuildNormals(material);
             await (await render(scene, 256)).keep(`${name} ${backend}`);
 
-            const [normals, moved] = [await perVertex(sphere, light.worldNormal.connectedPoint), await perVertex(sphere, worldPosition)];
-            expect(percentile(errorsAgainstGeometry(sphere, moved, vertexData(sphere, "normal")), 0.99), "the graph displaces").to.be.above(2);
+            const [normals, moved] = [
+                await perVertex(sphere, light.worldNormal.connectedPoint),
+                await perVertex(sphere, worldPosition),
+            ];
+            expect(
+                percentile(errorsAgainstGeometry(sphere, moved, vertexData(sphere, "normal")), 0.99),
+                "the graph displaces",
+            ).to.be.above(2);
             expect(percentile(errorsAgainstGeometry(sphere, moved, normals), 0.99)).to.be.below(0.5);
         });
     }

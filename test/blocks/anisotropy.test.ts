@@ -23,7 +23,10 @@ import { frame, pause, render, settle } from "../harness/render.js";
 
 function lobe(n, t, l, v, roughnessX, roughnessY, f0 = 0.04) {
     const [b, h, ax, ay] = [cross(n, t), unit(plus(l, v)), roughnessX ** 2, roughnessY ** 2];
-    const d = dot(n, h) < 0 ? 0 : 1 / (Math.PI * ax * ay * ((dot(t, h) / ax) ** 2 + (dot(b, h) / ay) ** 2 + dot(n, h) ** 2) ** 2);
+    const d =
+        dot(n, h) < 0
+            ? 0
+            : 1 / (Math.PI * ax * ay * ((dot(t, h) / ax) ** 2 + (dot(b, h) / ay) ** 2 + dot(n, h) ** 2) ** 2);
     // Smith's Λ, by way of the tangent of the angle from the normal.
     const lambda = (w) => (Math.sqrt(1 + ((ax * dot(t, w)) ** 2 + (ay * dot(b, w)) ** 2) / dot(n, w) ** 2) - 1) / 2;
     const visibility = 1 / (1 + lambda(l) + lambda(v)) / (4 * dot(n, l) * dot(n, v));
@@ -32,7 +35,14 @@ function lobe(n, t, l, v, roughnessX, roughnessY, f0 = 0.04) {
 
 const shade = (scene, rows) =>
     evaluate(scene, rows, (normal, tangent, lightDirection, viewDirection, roughnessX, roughnessY) => {
-        const ggx = wire(new S.AnisotropicGGXBlock("ggx"), { normal, tangent, lightDirection, viewDirection, roughnessX, roughnessY });
+        const ggx = wire(new S.AnisotropicGGXBlock("ggx"), {
+            normal,
+            tangent,
+            lightDirection,
+            viewDirection,
+            roughnessX,
+            roughnessY,
+        });
         return block("VectorMerger", { x: ggx.distribution, y: ggx.visibility, z: ggx.specular }).xyzOut;
     });
 
@@ -50,14 +60,17 @@ function randomFrame() {
 
 const LIT = range(4000).map(() => {
     const [n, t] = randomFrame();
-    const above = ([x, y, z] = random.direction(85)) => plus(plus(times(t, x), times(cross(n, t), y)), times(n, z)).map(Math.fround);
+    const above = ([x, y, z] = random.direction(85)) =>
+        plus(plus(times(t, x), times(cross(n, t), y)), times(n, z)).map(Math.fround);
     return [n, t, above(), above(), random(0.08, 1), random(0.08, 1)];
 });
 
 onBackends("AnisotropicGGXBlock", (test) => {
     test("D, V and their product with F are within 0.2% of their formulas", async (scene) => {
         const results = await shade(scene, LIT);
-        expect(worst(LIT.flatMap((row, i) => lobe(...row).map((expected, j) => relativeError(results[i][j], expected))))).to.be.below(0.002);
+        expect(
+            worst(LIT.flatMap((row, i) => lobe(...row).map((expected, j) => relativeError(results[i][j], expected)))),
+        ).to.be.below(0.002);
     });
 
     test("D·(N·H) integrates to 1 over the hemisphere", async (scene) => {
@@ -71,13 +84,18 @@ onBackends("AnisotropicGGXBlock", (test) => {
             [1, 0.4],
             [0.5, 0.5],
         ]) {
-            const halves = angles.map(([tilt, turn]) => [Math.sin(tilt) * Math.cos(turn), Math.sin(tilt) * Math.sin(turn), Math.cos(tilt)]);
+            const halves = angles.map(([tilt, turn]) => [
+                Math.sin(tilt) * Math.cos(turn),
+                Math.sin(tilt) * Math.sin(turn),
+                Math.cos(tilt),
+            ]);
             const results = await shade(
                 scene,
                 halves.map((h) => [Z, X, h, h, ...roughness]),
             );
             const integral = angles.reduce(
-                (total, [tilt], i) => total + (results[i][0] * Math.cos(tilt) * Math.sin(tilt) * Math.PI ** 2) / (rings * spokes),
+                (total, [tilt], i) =>
+                    total + (results[i][0] * Math.cos(tilt) * Math.sin(tilt) * Math.PI ** 2) / (rings * spokes),
                 0,
             );
             expect(integral).to.be.closeTo(1, 0.002);
@@ -97,11 +115,12 @@ onBackends("AnisotropicGGXBlock", (test) => {
             scene,
             LIT.map((row) => [...row.slice(0, 5), row[4]]),
         );
-        const trowbridgeReitz = ([n, , l, v, r]) => r ** 4 / (Math.PI * (dot(n, unit(plus(l, v))) ** 2 * (r ** 4 - 1) + 1) ** 2);
+        const trowbridgeReitz = ([n, , l, v, r]) =>
+            r ** 4 / (Math.PI * (dot(n, unit(plus(l, v))) ** 2 * (r ** 4 - 1) + 1) ** 2);
         expect(worst(even.map(([d], i) => relativeError(d, trowbridgeReitz(LIT[i]))))).to.be.below(0.002);
     });
 
-    test("is finite at roughness 0, with the light opposite the view and with no tangent, and D is 0 below the surface (case 27)", async (scene) => {
+    test("is finite at roughness 0, with the light opposite the view and with no tangent, and D is 0 below the surface", async (scene) => {
         const down = [0, 0, -1];
         const [, , , below] = await shade(scene, [
             [Z, X, Z, Z, 0, 0],
@@ -112,14 +131,23 @@ onBackends("AnisotropicGGXBlock", (test) => {
         expect(below[0]).to.equal(0);
     });
 
-    test("a sphere with no tangents has no patch at its pole (case 27)", async (scene) => {
+    test("a sphere with no tangents has no patch at its pole", async (scene) => {
         scene.activeCamera.position.set(0, 5, -0.01);
         scene.activeCamera.setTarget(B.Vector3.Zero());
-        const feeds = { tangent: new S.TurnTangentBlock("grain").tangent, lightDirection: value([0, 1, 0]), roughnessX: value(0.7), roughnessY: value(0.4) };
-        B.MeshBuilder.CreateSphere("sphere", { diameter: 3 }, scene).material = showing(scene, wire(new S.AnisotropicGGXBlock("ggx"), feeds).distribution);
+        const feeds = {
+            tangent: new S.TurnTangentBlock("grain").tangent,
+            lightDirection: value([0, 1, 0]),
+            roughnessX: value(0.7),
+            roughnessY: value(0.4),
+        };
+        B.MeshBuilder.CreateSphere("sphere", { diameter: 3 }, scene).material = showing(
+            scene,
+            wire(new S.AnisotropicGGXBlock("ggx"), feeds).distribution,
+        );
         const picture = await render(scene, 128);
         const peak = 1 / (Math.PI * 0.49 * 0.16);
-        for (const i of range(16)) expect(picture.at(62 + (i % 4), 62 + (i >> 2))[0]).to.be.within(0.85 * peak, 1.001 * peak);
+        for (const i of range(16))
+            expect(picture.at(62 + (i % 4), 62 + (i >> 2))[0]).to.be.within(0.85 * peak, 1.001 * peak);
     });
 
     test("takes a colour for f0, and glTF's strength gives its two roughnesses", async (scene) => {
@@ -129,8 +157,15 @@ onBackends("AnisotropicGGXBlock", (test) => {
         });
         expectClose([x * x, y], [0.09 * 0.75 + 0.25, 0.3], 1e-6);
         const [color] = await evaluate(scene, [[Z, X, 0.5, [1, 0.5, 0.25]]], (z, tangent, r, f0) => {
-            return wire(new S.AnisotropicGGXBlock("ggx"), { normal: z, tangent, lightDirection: z, viewDirection: z, roughnessX: r, roughnessY: r, f0 })
-                .specular;
+            return wire(new S.AnisotropicGGXBlock("ggx"), {
+                normal: z,
+                tangent,
+                lightDirection: z,
+                viewDirection: z,
+                roughnessX: r,
+                roughnessY: r,
+                f0,
+            }).specular;
         });
         expectClose(
             color,
@@ -172,7 +207,9 @@ onBackends("Tangents", (test) => {
             wire(new S.DisplacementBlock("nowhere"), { height: value(0.5) }).output,
             transform(transform(attribute("position"), system("World")), system("ViewProjection")),
         );
-        expect(worst(tangents.pairs(await render(scene, 32)).map(([tangent, local]) => degrees(tangent, cross(Z, local))))).to.be.below(0.05);
+        expect(
+            worst(tangents.pairs(await render(scene, 32)).map(([tangent, local]) => degrees(tangent, cross(Z, local)))),
+        ).to.be.below(0.05);
     });
 });
 
@@ -181,7 +218,11 @@ const ALIGNED = AXES.flatMap((n) => AXES.filter((t) => !dot(n, t)).map((t) => [n
 const nudged = (v) => unit(v.map((x) => x + random.pick([-1e-6, 1e-6])));
 
 onBackends("Tangent frames through a 10:10:10:2 target", (test) => {
-    const frames = [...ALIGNED, ...range(8).flatMap(() => ALIGNED.map((frame) => frame.map(nudged))), ...range(50_000).map(randomFrame)];
+    const frames = [
+        ...ALIGNED,
+        ...range(8).flatMap(() => ALIGNED.map((frame) => frame.map(nudged))),
+        ...range(50_000).map(randomFrame),
+    ];
     const rows = frames.flatMap(([n, t]) => [1, -1].map((w) => [n, [...t, w]]));
 
     test("a target with a ratio has the screen's own pixels, after a resize too", (scene) => {
@@ -199,13 +240,17 @@ onBackends("Tangent frames through a 10:10:10:2 target", (test) => {
         ["Quaternion", 0.23, 0.23],
         ["Octahedral", 0.1, 0.46],
     ]) {
-        test(`${name} keeps ${rows.length} frames, the axis-aligned ones too, within ${normalBound}° and ${tangentBound}° (case 29)`, async (scene) => {
+        test(`${name} keeps ${rows.length} frames, the axis-aligned ones too, within ${normalBound}° and ${tangentBound}°`, async (scene) => {
             const encoding = S.TangentFrameEncoding[name];
             const [width, height] = sizeFor(rows.length);
             const target = S.createTangentFrameTarget("frames", { width, height }, scene);
             const [normal, tangent] = columnsOf(scene, rows);
             const writer = Object.assign(screenQuad(scene), {
-                material: showing(scene, wire(Object.assign(new S.PackTangentFrameBlock("pack"), { encoding }), { normal, tangent }).output, screenClip()),
+                material: showing(
+                    scene,
+                    wire(Object.assign(new S.PackTangentFrameBlock("pack"), { encoding }), { normal, tangent }).output,
+                    screenClip(),
+                ),
             });
             target.renderList = [writer];
             await settle(scene);
@@ -216,15 +261,28 @@ onBackends("Tangent frames through a 10:10:10:2 target", (test) => {
                 const input = wire(new S.SampleMapBlock("read"), { source: imageOf(target) }).rgba;
                 return drawRows(
                     scene,
-                    showing(scene, wire(Object.assign(new S.UnpackTangentFrameBlock("unpack"), { encoding }), { input })[output], screenClip()),
+                    showing(
+                        scene,
+                        wire(Object.assign(new S.UnpackTangentFrameBlock("unpack"), { encoding }), { input })[output],
+                        screenClip(),
+                    ),
                     rows.length,
                 );
             };
-            const [normals, tangents, bitangents, coverage] = [await read("normal"), await read("tangent"), await read("bitangent"), await read("coverage")];
+            const [normals, tangents, bitangents, coverage] = [
+                await read("normal"),
+                await read("tangent"),
+                await read("bitangent"),
+                await read("coverage"),
+            ];
             expect(worst(rows.map(([n], i) => degrees(normals[i], n)))).to.be.below(normalBound);
             expect(worst(rows.map(([, t], i) => degrees(tangents[i], t)))).to.be.below(tangentBound);
-            expect(rows.every(([, t], i) => tangents[i][3] === (name === "Octahedral" ? t[3] : 1) && coverage[i][0] === 1)).to.equal(true);
-            expect(worst(bitangents.map((b, i) => norm(plus(b, times(cross(normals[i], tangents[i]), -tangents[i][3])))))).to.be.below(1e-5);
+            expect(
+                rows.every(([, t], i) => tangents[i][3] === (name === "Octahedral" ? t[3] : 1) && coverage[i][0] === 1),
+            ).to.equal(true);
+            expect(
+                worst(bitangents.map((b, i) => norm(plus(b, times(cross(normals[i], tangents[i]), -tangents[i][3]))))),
+            ).to.be.below(1e-5);
         });
 
         test(`a post-process lights ${name} frames as the forward material does`, async (scene) => {
@@ -247,15 +305,21 @@ onBackends("Tangent frames through a 10:10:10:2 target", (test) => {
             target.renderList = [torus];
             target.setMaterialForRendering(torus, S.createTangentFrameMaterial("frames", scene, options));
             torus.material = new B.StandardMaterial("overdrawn", scene);
-            const postProcess = S.createDeferredLightingMaterial("lighting", scene, target, options).createPostProcess(scene.activeCamera);
+            const postProcess = S.createDeferredLightingMaterial("lighting", scene, target, options).createPostProcess(
+                scene.activeCamera,
+            );
             await settle(scene, () => postProcess.isReady() && target.isReadyForRendering());
-            const differences = (await (await render(scene, 128, 128, { clear })).keep(`deferred ${name}`)).differences(forward);
+            const differences = (await (await render(scene, 128, 128, { clear })).keep(`deferred ${name}`)).differences(
+                forward,
+            );
             expect(forward.pixels.filter(([red]) => red > 0.5).length).to.be.above(100);
             expect(worst(differences)).to.be.below(4);
 
             // Each material builds again, one in a render target and one in a post-process.
             const missAfterSwitching = async (Class) => {
-                const switched = scene.materials.flatMap(({ attachedBlocks = [] }) => attachedBlocks).find((made) => made instanceof Class);
+                const switched = scene.materials
+                    .flatMap(({ attachedBlocks = [] }) => attachedBlocks)
+                    .find((made) => made instanceof Class);
                 switched.encoding = 1 - switched.encoding;
                 for (let i = 0; i < 6; i++) await pause(10).then(() => frame(scene));
                 return worst((await render(scene, 128, 128, { clear })).differences(forward));

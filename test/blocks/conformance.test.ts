@@ -15,9 +15,14 @@ const fed = (block, scene, wants?) => (feed(block, scene, wants), block);
 const settingsOf = (block) => JSON.stringify(Object.keys(block.declaration.settings ?? {}).map((name) => block[name]));
 const linksOf = (material) =>
     material.attachedBlocks
-        .flatMap((block) => block.inputs.map((input) => `${input.sourceBlock?.name}.${input.connectedPoint?.name} > ${block.name}.${input.name}`))
+        .flatMap((block) =>
+            block.inputs.map(
+                (input) => `${input.sourceBlock?.name}.${input.connectedPoint?.name} > ${block.name}.${input.name}`,
+            ),
+        )
         .sort();
-const subjectOf = (material, Class) => material.getBlockByPredicate((block) => block instanceof Class && ["subject", HOSTILE_NAME].includes(block.name));
+const subjectOf = (material, Class) =>
+    material.getBlockByPredicate((block) => block instanceof Class && ["subject", HOSTILE_NAME].includes(block.name));
 
 function expectSamePicture(actual, expected, tolerance = 0) {
     expected.forEach((pixel, i) => expectClose(actual[i], pixel, tolerance * Math.max(1, ...pixel.map(Math.abs))));
@@ -33,7 +38,9 @@ function runGenerated(material) {
         const code = material.generateCode().replace(/nodeMaterial\.build\(\);\s*$/, "return nodeMaterial;");
         const copy = new Function("BABYLON", code)(B);
         copy.build();
-        copy.attachedBlocks.filter((block) => block instanceof B.ImageSourceBlock).forEach((image, i) => (image.texture = textures[i]));
+        copy.attachedBlocks
+            .filter((block) => block instanceof B.ImageSourceBlock)
+            .forEach((image, i) => (image.texture = textures[i]));
         return copy;
     } finally {
         B.NodeMaterial.DefaultShaderLanguage = B.ShaderLanguage.GLSL;
@@ -56,13 +63,16 @@ for (const Class of S.blockClasses()) {
                 const material = specimen(scene, block);
                 for (const round of range(8)) {
                     const pick = () => (round ? random.pick(UGLY) : 0);
-                    for (const input of uniforms) input.value = input.value.asArray ? input.value.fromArray(input.value.asArray().map(pick)) : pick();
+                    for (const input of uniforms)
+                        input.value = input.value.asArray
+                            ? input.value.fromArray(input.value.asArray().map(pick))
+                            : pick();
                     await pictureOf(material);
                 }
             }
         });
 
-        test("with as little as can be wired in, loads with the same links, settings and picture (case 30)", async (scene) => {
+        test("with as little as can be wired in, loads with the same links, settings and picture", async (scene) => {
             const block = fed(varied(still(Class)), scene, (port) => !port.isOptional && !port.mesh);
             const material = await built(specimen(scene, block));
             const copy = await built(reloaded(material));
@@ -72,19 +82,22 @@ for (const Class of S.blockClasses()) {
         });
 
         test("keeps a hostile name as text, through shader comments, cloning and generated code", async (scene) => {
-            const block = Object.assign(fed(varied(still(Class)), scene), { name: HOSTILE_NAME, comments: HOSTILE_NAME });
+            const block = Object.assign(fed(varied(still(Class)), scene), {
+                name: HOSTILE_NAME,
+                comments: HOSTILE_NAME,
+            });
             const material = emptyMaterial(scene);
             material.options.emitComments = true;
             const picture = await pictureOf(showing(scene, outputOf(block), screenClip(), material));
             expect(settingsOf(block.clone(scene))).to.equal(settingsOf(block));
-            expect(block.clone(scene).inputs).to.have.length(Object.keys(inputs).length);
+            expect(block.clone(scene).inputs).to.have.length(Object.keys(block.declaration.inputs).length);
             for (const copy of [material.clone("clone"), runGenerated(material)]) {
                 expectSamePicture(await pictureOf(copy), picture);
                 expect(subjectOf(copy, Class)).to.include({ name: HOSTILE_NAME, comments: HOSTILE_NAME });
             }
         });
 
-        test("two with different settings in one material each keep their own (case 31)", async (scene) => {
+        test("two with different settings in one material each keep their own", async (scene) => {
             const pair = () => [fed(still(Class), scene), fed(varied(still(Class)), scene)];
             const apart = [];
             for (const block of pair()) apart.push(await pictureOf(specimen(scene, block)));
@@ -132,9 +145,13 @@ for (const Class of S.blockClasses()) {
                 for (const setting of Object.keys(Class.declaration.settings ?? {})) {
                     const naming = new RegExp(`${name} "subject", setting "${setting}"`);
                     expect(() => (block[setting] = "nonsense")).to.throw(naming);
-                    expect(() => block._deserialize({ ...block.serialize(), settings: { [setting]: [[]] } }, scene, "")).to.throw(naming);
+                    expect(() =>
+                        block._deserialize({ ...block.serialize(), settings: { [setting]: [[]] } }, scene, ""),
+                    ).to.throw(naming);
                 }
-                expect(() => block._deserialize({ ...block.serialize(), formatVersion: 2 }, scene, "")).to.throw(/"subject" is saved in format 2.*Update/);
+                expect(() => block._deserialize({ ...block.serialize(), formatVersion: 2 }, scene, "")).to.throw(
+                    /"subject" is saved in format 2.*Update/,
+                );
                 expect(settingsOf(block)).to.equal(before);
             });
         },
@@ -146,9 +163,15 @@ for (const Class of S.blockClasses()) {
         (test, backend) =>
             test("gives the same numbers in GLSL as on WebGL2", async (scene) => {
                 const material = Object.assign(new B.NodeMaterial("glsl", scene), { ignoreAlpha: true });
-                const picture = await pictureOf(showing(scene, outputOf(fed(still(Class), scene)), screenClip(), material));
+                const picture = await pictureOf(
+                    showing(scene, outputOf(fed(still(Class), scene)), screenClip(), material),
+                );
                 const reference = newScene(await engineOf("WebGL2"));
-                expectSamePicture(picture, await pictureOf(specimen(reference, fed(still(Class), reference))), backend === "WebGL1" ? 2e-3 : 1e-3);
+                expectSamePicture(
+                    picture,
+                    await pictureOf(specimen(reference, fed(still(Class), reference))),
+                    backend === "WebGL1" ? 2e-3 : 1e-3,
+                );
                 reference.dispose();
             }),
         ["WebGL1", "WebGPU"],

@@ -2,7 +2,19 @@ import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import * as S from "../../src/index.js";
 import { onBackends } from "../harness/backends.js";
-import { attribute, byteTexture, drawRows, evaluate, imageOf, screenClip, screenQuad, showing, split, value, wire } from "../harness/graphs.js";
+import {
+    attribute,
+    byteTexture,
+    drawRows,
+    evaluate,
+    imageOf,
+    screenClip,
+    screenQuad,
+    showing,
+    split,
+    value,
+    wire,
+} from "../harness/graphs.js";
 import { burn, hermite } from "../harness/layerReference.js";
 import { expectClose, range, seeded, worst } from "../harness/numbers.js";
 import { render } from "../harness/render.js";
@@ -13,7 +25,8 @@ const masks = async (scene, rows, settings = {}) =>
         await evaluate(
             scene,
             rows,
-            (paint, height, sharpness) => wire(Object.assign(new S.HeightBurnMaskBlock("mask"), settings), { paint, height, sharpness }).mask,
+            (paint, height, sharpness) =>
+                wire(Object.assign(new S.HeightBurnMaskBlock("mask"), settings), { paint, height, sharpness }).mask,
         ),
     );
 
@@ -29,7 +42,7 @@ const FALLING = [
 ];
 
 onBackends("Height masks", (test) => {
-    test("burn at its edges (case 9)", async (scene) => {
+    test("burn at its edges", async (scene) => {
         const rows = [
             [1, 0],
             [0, 0],
@@ -39,10 +52,14 @@ onBackends("Height masks", (test) => {
             [1.5, -1],
             [0.999, 0],
         ];
-        expectClose(reds(await evaluate(scene, rows, (base, blend) => wire(new S.BurnBlock("burn"), { base, blend }).output)), [1, 0, 0, 0.5, 0, 1, 0], 1e-7);
+        expectClose(
+            reds(await evaluate(scene, rows, (base, blend) => wire(new S.BurnBlock("burn"), { base, blend }).output)),
+            [1, 0, 0, 0.5, 0, 1, 0],
+            1e-7,
+        );
     });
 
-    test("no paint is purely the base, and full paint purely the layer (case 10)", async (scene) => {
+    test("no paint is purely the base, and full paint purely the layer", async (scene) => {
         const heights = [-1, 0, 0.001, 0.3, 0.999, 1, 2];
         expect(
             await masks(
@@ -55,7 +72,7 @@ onBackends("Height masks", (test) => {
         ).to.deep.equal(heights.flatMap(() => [0, 1]));
     });
 
-    test("half paint fills the crack and leaves the stone (case 11)", async (scene) => {
+    test("half paint fills the crack and leaves the stone", async (scene) => {
         expectClose(
             await masks(scene, [
                 [0.5, 0.1, 1],
@@ -71,14 +88,29 @@ onBackends("Height masks", (test) => {
         const random = seeded(2);
         const rows = range(4000).map(() => [random(), random(), random(0.5, 4)]);
         const plain = await masks(scene, rows);
-        expect(worst(rows.map(([p, h, s], i) => Math.abs(plain[i] - Math.min(1, s * burn(p, 1 - h)))))).to.be.below(0.001);
-        const curved = await masks(scene, rows, { paintCurve: new S.RemapCurve(WAVY), heightCurve: new S.RemapCurve(FALLING) });
-        expect(worst(rows.map(([p, h, s], i) => Math.abs(curved[i] - Math.min(1, s * burn(hermite(WAVY, p), hermite(FALLING, h))))))).to.be.below(0.001);
+        expect(worst(rows.map(([p, h, s], i) => Math.abs(plain[i] - Math.min(1, s * burn(p, 1 - h)))))).to.be.below(
+            0.001,
+        );
+        const curved = await masks(scene, rows, {
+            paintCurve: new S.RemapCurve(WAVY),
+            heightCurve: new S.RemapCurve(FALLING),
+        });
+        expect(
+            worst(
+                rows.map(([p, h, s], i) =>
+                    Math.abs(curved[i] - Math.min(1, s * burn(hermite(WAVY, p), hermite(FALLING, h)))),
+                ),
+            ),
+        ).to.be.below(0.001);
     });
 
-    test("fed only by attributes on two triangles, it runs per pixel (case 32)", async (scene) => {
+    test("fed only by attributes on two triangles, it runs per pixel", async (scene) => {
         const { x, y } = split(attribute("uv"));
-        screenQuad(scene).material = showing(scene, wire(new S.HeightBurnMaskBlock("mask"), { paint: x, height: y }).mask, screenClip());
+        screenQuad(scene).material = showing(
+            scene,
+            wire(new S.HeightBurnMaskBlock("mask"), { paint: x, height: y }).mask,
+            screenClip(),
+        );
         const { pixels } = await render(scene, 16);
         expectClose(
             reds(pixels),
@@ -88,9 +120,12 @@ onBackends("Height masks", (test) => {
     });
 
     test("moving a curve's points does not recompile, and adding one still takes effect", async (scene) => {
-        const block = Object.assign(wire(new S.CurveRemapBlock("curve"), { input: value(0.3) }), { curve: new S.RemapCurve(FALLING) });
+        const block = Object.assign(wire(new S.CurveRemapBlock("curve"), { input: value(0.3) }), {
+            curve: new S.RemapCurve(FALLING),
+        });
         const material = showing(scene, block.output, screenClip());
-        const expectDrawn = async (points) => expectClose((await drawRows(scene, material, 1))[0], [hermite(points, 0.3)], 1e-5);
+        const expectDrawn = async (points) =>
+            expectClose((await drawRows(scene, material, 1))[0], [hermite(points, 0.3)], 1e-5);
         await expectDrawn(FALLING);
         const { buildId } = material;
         await expectDrawn((block.curve.points = [FALLING[0], { x: 0.8, y: -3 }]));
@@ -100,10 +135,18 @@ onBackends("Height masks", (test) => {
 
     test("a curve of 64 points with a jump matches the CPU", async (scene) => {
         const random = seeded(4);
-        const points = range(64).map((i) => ({ x: (i === 30 ? 29 : i) / 63, y: random(-32, 96), rightSlope: random(-90, 90) }));
+        const points = range(64).map((i) => ({
+            x: (i === 30 ? 29 : i) / 63,
+            y: random(-32, 96),
+            rightSlope: random(-90, 90),
+        }));
         const curve = new S.RemapCurve(points);
         const rows = range(1000).map(() => [random(-0.1, 1.1)]);
-        const drawn = await evaluate(scene, rows, (input) => wire(Object.assign(new S.CurveRemapBlock("curve"), { curve }), { input }).output);
+        const drawn = await evaluate(
+            scene,
+            rows,
+            (input) => wire(Object.assign(new S.CurveRemapBlock("curve"), { curve }), { input }).output,
+        );
         expectClose(
             reds(drawn),
             rows.map(([x]) => hermite(points, x)),
@@ -117,12 +160,16 @@ onBackends("Height masks", (test) => {
     });
 
     for (const wrap of ["WRAP", "CLAMP", "MIRROR"]) {
-        test(`a ramp with wrap mode ${wrap} gives its first and last texel exactly (case 17)`, async (scene) => {
+        test(`a ramp with wrap mode ${wrap} gives its first and last texel exactly`, async (scene) => {
             const ramp = Object.assign(
                 byteTexture(scene, 8, (u) => [u < 0.1 ? 0.2 : u > 0.9 ? 0.8 : 0.4]),
                 { wrapU: B.Texture[`${wrap}_ADDRESSMODE`] },
             );
-            const drawn = await evaluate(scene, [[0], [1], [-3], [7]], (input) => wire(new S.CurveRemapBlock("ramp"), { input, ramp: imageOf(ramp) }).output);
+            const drawn = await evaluate(
+                scene,
+                [[0], [1], [-3], [7]],
+                (input) => wire(new S.CurveRemapBlock("ramp"), { input, ramp: imageOf(ramp) }).output,
+            );
             expectClose(reds(drawn), [0.2, 0.8, 0.2, 0.8], 1e-6);
         });
     }

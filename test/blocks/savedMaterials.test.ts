@@ -18,7 +18,10 @@ async function offerFixture(scene, Class) {
     const material = specimen(scene, block);
     const pixels = (await pictureOf(material)).map((pixel) => pixel.map((channel) => Number(channel.toPrecision(6))));
     const { blocks, outputNodes } = material.serialize();
-    await fetch(`/shot/${Class.declaration.name}.json`, { method: "POST", body: `${JSON.stringify({ pixels, material: { blocks, outputNodes } })}\n` });
+    await fetch(`/shot/${Class.declaration.name}.json`, {
+        method: "POST",
+        body: `${JSON.stringify({ pixels, material: { blocks, outputNodes } })}\n`,
+    });
 }
 
 onBackends("Materials saved in format 1", (test) => {
@@ -30,15 +33,23 @@ onBackends("Materials saved in format 1", (test) => {
             expect(response.ok, `${name} has no saved fixture`).to.equal(true);
 
             const { pixels, material: saved } = await response.json();
-            const material = await built(B.NodeMaterial.Parse(structuredClone(saved), scene, "", Number(scene.getEngine().isWebGPU)));
+            const material = await built(
+                B.NodeMaterial.Parse(structuredClone(saved), scene, "", Number(scene.getEngine().isWebGPU)),
+            );
             const links = ({ blocks }) =>
-                blocks.map(({ customType, inputs }) => [customType, ...inputs.flatMap((input) => input.targetConnectionName ?? [])].join()).sort();
+                blocks
+                    .map(({ customType, inputs }) =>
+                        [customType, ...inputs.flatMap((input) => input.targetConnectionName ?? [])].join(),
+                    )
+                    .sort();
             const settings = ({ blocks }) => blocks.find((block) => block.name === "subject").settings;
             expect(links(material.serialize())).to.deep.equal(links(saved));
             expect(settings(material.serialize())).to.deep.include(settings(saved));
             const picture = await pictureOf(material);
             if (DRIVER === "mesa" && SHOW_FILTERING.includes(name)) return;
-            picture.forEach((pixel, i) => expectClose(pixel, pixels[i], 1e-3 * Math.max(1, ...pixels[i].map(Math.abs))));
+            picture.forEach((pixel, i) =>
+                expectClose(pixel, pixels[i], 1e-3 * Math.max(1, ...pixels[i].map(Math.abs))),
+            );
         });
     }
 });

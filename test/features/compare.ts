@@ -12,7 +12,13 @@ const LEAST_CHANGED = 0.05;
 /** As `Picture.differences`, for pictures of bytes that are drawn all over. It runs thousands of times. */
 const differences = ({ data: a }, { data: b }) =>
     new Float32Array(a.length / 4).map(
-        (_, i) => 255 * Math.max(Math.abs(a[4 * i] - b[4 * i]), Math.abs(a[4 * i + 1] - b[4 * i + 1]), Math.abs(a[4 * i + 2] - b[4 * i + 2])),
+        (_, i) =>
+            255 *
+            Math.max(
+                Math.abs(a[4 * i] - b[4 * i]),
+                Math.abs(a[4 * i + 1] - b[4 * i + 1]),
+                Math.abs(a[4 * i + 2] - b[4 * i + 2]),
+            ),
     );
 const changes = (a, b) => differences(a, b).map((difference) => difference > VISIBLE + 1e-3);
 const shareOf = (marked, covered) => marked.filter((is, i) => is && covered[i]).length / covered.filter(Boolean).length;
@@ -20,7 +26,8 @@ const shareOf = (marked, covered) => marked.filter((is, i) => is && covered[i]).
 /** Mesa reads stock's shadow maps at 16 bits, which would make it a poor reference. */
 function askForHighPrecision({ _gl: gl }) {
     const setSource = gl.shaderSource.bind(gl);
-    gl.shaderSource = (shader, code) => setSource(shader, code.replace("precision highp float;", "$&\nprecision highp sampler2D;"));
+    gl.shaderSource = (shader, code) =>
+        setSource(shader, code.replace("precision highp float;", "$&\nprecision highp sampler2D;"));
 }
 
 /** Compares ours with stock for one suite, on an engine of its own that keeps its shaders from one scene to the next. */
@@ -32,7 +39,10 @@ export class FeatureJudge {
         this.backend = backend;
         const start = async () => {
             this.engine = await CREATE_ENGINE[backend](engineOptions);
-            this.reference = hasRoomyReference && backend === "WebGPU" ? await CREATE_ENGINE.WebGPU({ setMaximumLimits: true }) : this.engine;
+            this.reference =
+                hasRoomyReference && backend === "WebGPU"
+                    ? await CREATE_ENGINE.WebGPU({ setMaximumLimits: true })
+                    : this.engine;
             if (DRIVER === "mesa") askForHighPrecision(this.engine);
             B.Effect.PersistentMode = true;
         };
@@ -70,7 +80,9 @@ export class FeatureJudge {
             failOnErrors();
             covered = differences(ours, hidden).map((difference, i) => Math.max(difference, byStock[i]) > 1.5);
             const wrong = shareOf(changes(ours, stock), covered);
-            await stock.beside(ours).keep(`${wrong < MOST_WRONG ? "" : "wrong "}${kind} ${host} ${this.backend} ${title}`.slice(0, 200));
+            await stock
+                .beside(ours)
+                .keep(`${wrong < MOST_WRONG ? "" : "wrong "}${kind} ${host} ${this.backend} ${title}`.slice(0, 200));
             expect(covered.filter(Boolean).length, "pixels covered").to.be.above(200);
             expect(wrong, `the share that differs from stock (${host})`).to.be.below(MOST_WRONG);
         }
@@ -81,11 +93,18 @@ export class FeatureJudge {
     test(feature, kind) {
         const run = async () => {
             const { stock, covered } = await this.expectAsStock([feature], kind);
-            const [bare, empty] = [await this.remembered(`bare ${kind}`, kind, [], "stock"), await this.remembered("empty", kind, [], "hidden")];
-            const control = Object.keys(feature.control).length ? await shoot(this.reference, KINDS[kind], [feature.control], "stock") : bare;
+            const [bare, empty] = [
+                await this.remembered(`bare ${kind}`, kind, [], "stock"),
+                await this.remembered("empty", kind, [], "hidden"),
+            ];
+            const control = Object.keys(feature.control).length
+                ? await shoot(this.reference, KINDS[kind], [feature.control], "stock")
+                : bare;
             // A feature may change the subject by hiding some of it.
             const everCovered = changes(bare, empty).map((is, i) => is || covered[i]);
-            expect(shareOf(changes(stock, control), everCovered), "the share that the feature changes").to.be.at.least(LEAST_CHANGED);
+            expect(shareOf(changes(stock, control), everCovered), "the share that the feature changes").to.be.at.least(
+                LEAST_CHANGED,
+            );
         };
         const isPossible = () => feature.needs(this.engine);
         it(`${feature.name}: ${kind}`, function () {

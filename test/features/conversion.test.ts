@@ -65,7 +65,10 @@ for (const backend of BACKENDS) {
             const engine = await CREATE_ENGINE[backend]({ useExactSrgbConversions: true });
             const scene = new B.Scene(engine);
             new B.FreeCamera("camera", new B.Vector3(0, 0, -5), scene);
-            const source = set(new B.PBRMaterial("faint", scene), { metallic: 0, emissiveColor: new B.Color3(0.003, 0.003, 0.003) });
+            const source = set(new B.PBRMaterial("faint", scene), {
+                metallic: 0,
+                emissiveColor: new B.Color3(0.003, 0.003, 0.003),
+            });
             B.MeshBuilder.CreateBox("box", {}, scene).material = await built(S.toNodeMaterial(source));
             expect(255 * (await render(scene, 16)).center[0]).to.be.closeTo(255 * 12.92 * 0.003, 0.1);
             engine.dispose();
@@ -125,7 +128,12 @@ onBackends("What a conversion would lose", (test) => {
         test(`brdf.${name} is kept, however little it shows`, async (scene) => {
             sun(scene);
             environment(scene);
-            const source = set(sourceIn(scene), { metallic: 0.5, roughness: 0.6, indexOfRefraction: 3, albedoColor: new B.Color3(0.8, 0.3, 0.1) });
+            const source = set(sourceIn(scene), {
+                metallic: 0.5,
+                roughness: 0.6,
+                indexOfRefraction: 3,
+                albedoColor: new B.Color3(0.8, 0.3, 0.1),
+            });
             const ball = set(B.MeshBuilder.CreateSphere("ball", { diameter: 3 }, scene), { material: source });
             set(source.brdf, others);
             const before = await render(scene, 32);
@@ -133,7 +141,9 @@ onBackends("What a conversion would lose", (test) => {
             source.markDirty(true);
             const expected = await render(scene, 32);
             ball.material = await built(S.toNodeMaterial(source));
-            expect(worst((await render(scene, 32)).differences(expected))).to.be.at.most(Math.max(0.05, 0.1 * worst(before.differences(expected))));
+            expect(worst((await render(scene, 32)).differences(expected))).to.be.at.most(
+                Math.max(0.05, 0.1 * worst(before.differences(expected))),
+            );
         });
     }
 
@@ -170,7 +180,9 @@ onBackends("What a conversion would lose", (test) => {
 
     test("a plugin that every new material has is named, and only warned of", (scene) => {
         S.lostFeatures(sourceIn(scene));
-        B.RegisterMaterialPlugin("Tint", (material) => (material instanceof B.PBRMaterial ? (material.tint = new Tint(material)) : null));
+        B.RegisterMaterialPlugin("Tint", (material) =>
+            material instanceof B.PBRMaterial ? (material.tint = new Tint(material)) : null,
+        );
         try {
             const source = sourceIn(scene);
             expect(S.lostFeatures(source)).to.deep.equal(["Tint"]);

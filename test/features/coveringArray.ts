@@ -20,9 +20,15 @@ export function coveringArray(factors, isAllowed, firstRows = []) {
 
     function grow(pair) {
         const row = [...pair];
-        const order = shuffled(range(factors.length)).sort((a, b) => Number(!!factors[a].isOptional) - Number(!!factors[b].isOptional));
+        const order = shuffled(range(factors.length)).sort(
+            (a, b) => Number(!!factors[a].isOptional) - Number(!!factors[b].isOptional),
+        );
         for (const factor of order.filter((one) => !pair.some((chosen) => all[chosen].factor === one))) {
-            const choices = shuffled(range(all.length).filter((one) => all[one].factor === factor && isAllowed([...row, one].map((i) => all[i].level))));
+            const choices = shuffled(
+                range(all.length).filter(
+                    (one) => all[one].factor === factor && isAllowed([...row, one].map((i) => all[i].level)),
+                ),
+            );
             const [best] = choices.sort((a, b) => gainOf(b, row) - gainOf(a, row));
             if (best === undefined && !factors[factor].isOptional) return undefined;
             if (best !== undefined && (!factors[factor].isOptional || gainOf(best, row))) row.push(best);

@@ -18,7 +18,8 @@ BACKENDS.forEach((backend, backendIndex) => {
         const judge = new FeatureJudge(backend);
         FEATURES.forEach((feature, row) => {
             const kinds = Object.keys(KINDS).filter((name) => feature.suits(KINDS[name]));
-            for (const name of kinds.filter((_, i) => isDrawn(row, i, kinds.length, backendIndex))) judge.test(feature, name);
+            for (const name of kinds.filter((_, i) => isDrawn(row, i, kinds.length, backendIndex)))
+                judge.test(feature, name);
         });
     });
 });

@@ -7,7 +7,8 @@ import { dot, minus, pack, plus, times, unit } from "../harness/numbers.js";
 
 const TAU = 2 * Math.PI;
 const wave = (turns, at) => 0.5 + 0.5 * Math.sin(TAU * turns * at);
-const map = (scene, texelAt, size = 64) => byteTexture(scene, size, texelAt, { mipmaps: false, isFilteredExactly: size === HEIGHT_SIZE });
+const map = (scene, texelAt, size = 64) =>
+    byteTexture(scene, size, texelAt, { mipmaps: false, isFilteredExactly: size === HEIGHT_SIZE });
 
 const colorAt = (u, v) => [0.25 + 0.5 * wave(4, u), 0.2 + 0.4 * wave(2, v), 0.25];
 const normalAt = (turns) => (u, v) => unit([0.6 * wave(3 * turns, u) - 0.3, 0.6 * wave(turns, v) - 0.3, 1]);
@@ -15,7 +16,11 @@ const heightAt = (u, v) => wave(3, u) * wave(1, v);
 const HEIGHT_SIZE = 192;
 /** Each vertex of the ring lies between four texels, of eight bits each. */
 const storedHeightAt = (u, v) =>
-    [0, 1, 2, 3].reduce((sum, i) => sum + Math.round(255 * heightAt(u + ((i % 2) - 0.5) / HEIGHT_SIZE, v + ((i >> 1) - 0.5) / HEIGHT_SIZE)), 0) / 1020;
+    [0, 1, 2, 3].reduce(
+        (sum, i) =>
+            sum + Math.round(255 * heightAt(u + ((i % 2) - 0.5) / HEIGHT_SIZE, v + ((i >> 1) - 0.5) / HEIGHT_SIZE)),
+        0,
+    ) / 1020;
 const paintAt = (u, v) => [wave(2, u), wave(1, v) * wave(1, u), 0, 1];
 const EMISSION = new B.Color3(0.5, 0.3, 0.1);
 const glowMap = (scene) =>
@@ -31,9 +36,19 @@ function holes(scene) {
     return Object.assign(texture, { hasAlpha: true });
 }
 
-const pbr = (scene, settings) => Object.assign(new B.PBRMaterial("stock", scene), { metallic: 0, roughness: 0.5, forceIrradianceInFragment: true }, settings);
+const pbr = (scene, settings) =>
+    Object.assign(
+        new B.PBRMaterial("stock", scene),
+        { metallic: 0, roughness: 0.5, forceIrradianceInFragment: true },
+        settings,
+    );
 const textured = (scene) =>
-    pbr(scene, { albedoTexture: map(scene, colorAt), bumpTexture: bumpMap(scene), emissiveTexture: glowMap(scene), emissiveColor: EMISSION });
+    pbr(scene, {
+        albedoTexture: map(scene, colorAt),
+        bumpTexture: bumpMap(scene),
+        emissiveTexture: glowMap(scene),
+        emissiveColor: EMISSION,
+    });
 
 /** Barré-Brisebois and Hill, "Blending in Detail". */
 function reoriented(base, detail) {
@@ -53,15 +68,29 @@ export const WAVELENGTH = 2.5;
 const SEA = { wavelength: WAVELENGTH, amplitude: 0.2, steepness: 0.6, direction: 0 };
 
 const WOBBLE = S.wobble({ amplitude: 0.15, wavelength: 2, speed: 0 });
-const SOCKETS_OF_A_PLAIN_MATERIAL = ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion", "emissive"];
+const SOCKETS_OF_A_PLAIN_MATERIAL = [
+    "albedo",
+    "normal",
+    "roughness",
+    "metallic",
+    "specular",
+    "ambientOcclusion",
+    "emissive",
+];
 const stillSea = () => S.oceanWaves(Object.assign(new S.WaveSet([SEA]), { time: 0 }));
 const relief = (scene) => ({ height: map(scene, (u, v) => [heightAt(u, v)], HEIGHT_SIZE), scale: 0.3 });
-const leaf = (texture, options) => S.surfaceMaps({ albedo: texture, alpha: texture, roughness: 0.5, alphaCutoff: 0.5, twoSided: true, ...options });
+const leaf = (texture, options) =>
+    S.surfaceMaps({ albedo: texture, alpha: texture, roughness: 0.5, alphaCutoff: 0.5, twoSided: true, ...options });
 
 function paintedLayers(scene) {
     const [base, ...layers] = LAYER_COLORS.map((at) => ({ albedo: map(scene, at), sharpness: 1 }));
     const blend = S.heightBlend({
-        base: { albedo: base.albedo, height: map(scene, (u, v) => [LAYER_HEIGHT(u, v)]), normal: bumpMap(scene), roughness: 0.5 },
+        base: {
+            albedo: base.albedo,
+            height: map(scene, (u, v) => [LAYER_HEIGHT(u, v)]),
+            normal: bumpMap(scene),
+            roughness: 0.5,
+        },
         layers,
     });
     return [blend, S.detailNormal({ detail: bumpMap(scene), tiling: 2 })];
@@ -74,7 +103,13 @@ function paintedLayers(scene) {
  * `move` gives a vertex's place from its rest position, normal and uv, in local space, and `moveInWorld` in world space.
  */
 export const KINDS = {
-    conversion: { isConversion: true, hasFrame: true, stock: textured, ours: (source) => S.toNodeMaterial(source), hosted: () => timesOne(...SOCKETS_OF_A_PLAIN_MATERIAL) },
+    conversion: {
+        isConversion: true,
+        hasFrame: true,
+        stock: textured,
+        ours: (source) => S.toNodeMaterial(source),
+        hosted: () => timesOne(...SOCKETS_OF_A_PLAIN_MATERIAL),
+    },
     wobble: {
         isConversion: true,
         hasFrame: true,
@@ -101,10 +136,15 @@ export const KINDS = {
                 twoSidedLighting: true,
             }),
         ours: ({ albedoTexture }, scene, options) =>
-S.createSurfaceMaterial("leaf", scene, leaf(albedoTexture, options)),
+            S.createSurfaceMaterial("leaf", scene, leaf(albedoTexture, options)),
         hosted(stock) {
             const sockets = leaf(stock.albedoTexture);
-            Object.assign(stock, { albedoTexture: null, transparencyMode: null, backFaceCulling: true, twoSidedLighting: false });
+            Object.assign(stock, {
+                albedoTexture: null,
+                transparencyMode: null,
+                backFaceCulling: true,
+                twoSidedLighting: false,
+            });
             return sockets;
         },
     },
@@ -119,7 +159,8 @@ S.createSurfaceMaterial("leaf", scene, leaf(albedoTexture, options)),
                 albedoTexture: map(scene, bakedLayers, 128),
                 bumpTexture: bumpMap(scene, (u, v) => reoriented(normalAt(1)(u, v), normalAt(2)(u, v)), 128),
             }),
-        ours: (_stock, scene, options) => S.createSurfaceMaterial("layers", scene, [...paintedLayers(scene), { options }]),
+        ours: (_stock, scene, options) =>
+            S.createSurfaceMaterial("layers", scene, [...paintedLayers(scene), { options }]),
         hosted(stock, scene) {
             Object.assign(stock, { albedoTexture: null, bumpTexture: null });
             return paintedLayers(scene);
@@ -135,10 +176,12 @@ S.createSurfaceMaterial("leaf", scene, leaf(albedoTexture, options)),
                 ...options,
             }),
         hosted: (_stock, scene) => S.displacement(relief(scene)),
-        move: (position, normal, [u, v], isVertex) => plus(position, times(normal, 0.3 * ((isVertex ? storedHeightAt : heightAt)(u, v) - 0.5))),
+        move: (position, normal, [u, v], isVertex) =>
+            plus(position, times(normal, 0.3 * ((isVertex ? storedHeightAt : heightAt)(u, v) - 0.5))),
     },
     ocean: {
-        stock: (scene) => pbr(scene, { albedoColor: new B.Color3(0.1, 0.4, 0.6), roughness: 0.4, forceIrradianceInFragment: false }),
+        stock: (scene) =>
+            pbr(scene, { albedoColor: new B.Color3(0.1, 0.4, 0.6), roughness: 0.4, forceIrradianceInFragment: false }),
         ours: ({ albedoColor }, scene, options) =>
             S.createSurfaceMaterial("sea", scene, [
                 S.surfaceMaps({ albedo: albedoColor, roughness: 0.4, ...options }),
@@ -158,7 +201,12 @@ S.createSurfaceMaterial("leaf", scene, leaf(albedoTexture, options)),
             return material;
         },
         ours: ({ albedoColor }, scene, options) =>
-            S.createBrushedMetalMaterial("brushed", scene, { albedo: albedoColor, roughness: 0.45, angle: 0.6, ...options }),
+            S.createBrushedMetalMaterial("brushed", scene, {
+                albedo: albedoColor,
+                roughness: 0.45,
+                angle: 0.6,
+                ...options,
+            }),
         hosted(stock) {
             stock.anisotropy.isEnabled = false;
             return S.anisotropy({ angle: 0.6 });

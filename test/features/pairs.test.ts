@@ -7,7 +7,10 @@ import { CONFLICTS } from "./stockFailures.js";
 import { FEATURES, TABLE } from "./table.js";
 import { IS_MAIN_RUN } from "../harness/run.js";
 
-const backends = ["WebGL2", "WebGPU"].map((name) => ({ name, engine: { isWebGPU: name === "WebGPU", getCaps: () => ({ multiview: name === "WebGL2" }) } }));
+const backends = ["WebGL2", "WebGPU"].map((name) => ({
+    name,
+    engine: { isWebGPU: name === "WebGPU", getCaps: () => ({ multiview: name === "WebGL2" }) },
+}));
 const kinds = Object.entries(KINDS).map(([name, kind]) => ({ name, kind }));
 
 const matches = (pattern, { name, group = "" }) => pattern.test(name) || pattern.test(group);
@@ -18,7 +21,10 @@ function isPossible(levels) {
 }
 
 const isAllowed = (levels) =>
-    isPossible(levels) && !CONFLICTS.some(([_why, ...patterns]) => patterns.every((pattern) => levels.some((level) => matches(pattern, level))));
+    isPossible(levels) &&
+    !CONFLICTS.some(([_why, ...patterns]) =>
+        patterns.every((pattern) => levels.some((level) => matches(pattern, level))),
+    );
 
 /** Rows that differ only in Babylon's own part of a shader are one feature here, and take turns. */
 const FAMILIES = [
@@ -85,7 +91,8 @@ if (IS_MAIN_RUN) {
         describe(`Pairs of features on ${backend.name}`, () => {
             const judge = new FeatureJudge(backend.name, { hasRoomyReference: true });
             for (const [, kind, host, ...features] of rows.filter(([first]) => first === backend)) {
-                it(`${kind.name}, ${host.name}, with ${features.map(({ name }) => name).join("; ")}`, () => expectAsStock(judge, features, kind.name, host.name));
+                it(`${kind.name}, ${host.name}, with ${features.map(({ name }) => name).join("; ")}`, () =>
+                    expectAsStock(judge, features, kind.name, host.name));
             }
         });
     }

@@ -12,12 +12,24 @@ const DOWN_THE_SUN = () => V(0.5, -1, 0.2);
 const stripes = (scene) => byteTexture(scene, 32, (u, v) => [Number(Math.sin(30 * u) > 0), v, 0.3]);
 
 export const point = (s, place = [-3, 3.5, -1.5], color = [1, 0.9, 0.7]) =>
-    set(new B.PointLight("point", s.at(...place), s.scene), { intensity: 70, diffuse: new B.Color3(...color), shadowMinZ: 0.5, shadowMaxZ: 15 });
-export const spot = (s) => set(new B.SpotLight("spot", s.at(-2.5, 5, -1), DOWN_THE_SUN(), 1.2, 2, s.scene), { intensity: 200, shadowMinZ: 1, shadowMaxZ: 12 });
+    set(new B.PointLight("point", s.at(...place), s.scene), {
+        intensity: 70,
+        diffuse: new B.Color3(...color),
+        shadowMinZ: 0.5,
+        shadowMaxZ: 15,
+    });
+export const spot = (s) =>
+    set(new B.SpotLight("spot", s.at(-2.5, 5, -1), DOWN_THE_SUN(), 1.2, 2, s.scene), {
+        intensity: 200,
+        shadowMinZ: 1,
+        shadowMaxZ: 12,
+    });
 export const projector = (s) => set(spot(s), { projectionTexture: stripes(s.scene) });
 export const iesSpot = (s) => set(spot(s), { iesProfileTexture: stripes(s.scene) });
 export const colouredPoints = (s, count) =>
-    range(count).map((i) => set(point(s, [2 * Math.cos(i), 1.5, 2 * Math.sin(i)], [i % 2, i % 3, 1]), { intensity: 3, range: 8 }));
+    range(count).map((i) =>
+        set(point(s, [2 * Math.cos(i), 1.5, 2 * Math.sin(i)], [i % 2, i % 3, 1]), { intensity: 3, range: 8 }),
+    );
 
 export function manyLights(s) {
     colouredPoints(s, 5);
@@ -26,7 +38,10 @@ export function manyLights(s) {
 
 /** Babylon fetches its tables from its own site. Any smooth ones show whether two materials read them alike. */
 export function areaLight(s) {
-    s.scene._ltcTextures = { LTC1: byteTexture(s.scene, 8, (u) => [1, 0, 0, 0.3 + 0.7 * u]), LTC2: byteTexture(s.scene, 8, (_, v) => [0.9, 0.1 * v, 0, 1]) };
+    s.scene._ltcTextures = {
+        LTC1: byteTexture(s.scene, 8, (u) => [1, 0, 0, 0.3 + 0.7 * u]),
+        LTC2: byteTexture(s.scene, 8, (_, v) => [0.9, 0.1 * v, 0, 1]),
+    };
     set(new B.RectAreaLight("panel", s.at(0, 1, 3), 4, 3, s.scene), { intensity: 8 });
 }
 
@@ -42,9 +57,12 @@ export function shadows(s, settings = {}, light = s.sun, Generator = B.ShadowGen
     return generator;
 }
 
-export const cascades = (s, settings = {}) => shadows(s, { numCascades: 2, shadowMaxZ: 12, ...settings }, s.sun, B.CascadedShadowGenerator);
-export const fog = ({ scene }, fogMode) => set(scene, { fogMode, fogStart: 3, fogEnd: 7, fogDensity: 0.2, fogColor: new B.Color3(0.5, 0.6, 0.5) });
-export const plane = (s, normal, distance) => B.Plane.FromPositionAndNormal(s.at(...normal.map((x) => x * distance)), V(...normal));
+export const cascades = (s, settings = {}) =>
+    shadows(s, { numCascades: 2, shadowMaxZ: 12, ...settings }, s.sun, B.CascadedShadowGenerator);
+export const fog = ({ scene }, fogMode) =>
+    set(scene, { fogMode, fogStart: 3, fogEnd: 7, fogDensity: 0.2, fogColor: new B.Color3(0.5, 0.6, 0.5) });
+export const plane = (s, normal, distance) =>
+    B.Plane.FromPositionAndNormal(s.at(...normal.map((x) => x * distance)), V(...normal));
 
 export function sixPlanes(s) {
     const normals = range(6).map((i) => [Math.cos(i), 0, Math.sin(i)]);
@@ -53,7 +71,8 @@ export function sixPlanes(s) {
 
 /** A ready-made cut-out fades by itself. A PBRMaterial must be told to, and tests its alpha after the fade. */
 export function fade(s, owner, key, settings = {}) {
-    for (const one of owner === "mesh" ? [...s.meshes, ...s.mesh.getLODLevels().map(({ mesh }) => mesh)] : [s.material]) if (!one.isAnInstance) one[key] = 0.4;
+    for (const one of owner === "mesh" ? [...s.meshes, ...s.mesh.getLODLevels().map(({ mesh }) => mesh)] : [s.material])
+        if (!one.isAnInstance) one[key] = 0.4;
     set(s.material, settings);
     if (s.isStock && s.material.transparencyMode === B.Material.MATERIAL_ALPHATEST)
         set(s.material, { transparencyMode: B.Material.MATERIAL_ALPHATESTANDBLEND, alphaCutOff: 0.2 });
@@ -75,9 +94,15 @@ export const vertexColors = (s, alpha = () => 1) =>
     );
 
 const cameras = (s) => [s.camera];
-export const pipeline = (s, settings) => set(new B.DefaultRenderingPipeline("stack", true, s.scene, cameras(s)), settings);
+export const pipeline = (s, settings) =>
+    set(new B.DefaultRenderingPipeline("stack", true, s.scene, cameras(s)), settings);
 export const ambientOcclusion = (s) =>
-    set(new B.SSAO2RenderingPipeline("occlusion", s.scene, 1, cameras(s)), { radius: 1, totalStrength: 2, samples: 8, maxZ: 30 });
+    set(new B.SSAO2RenderingPipeline("occlusion", s.scene, 1, cameras(s)), {
+        radius: 1,
+        totalStrength: 2,
+        samples: 8,
+        maxZ: 30,
+    });
 
 export function screenReflections(s) {
     set(s.floor.material, { metallic: 1, roughness: 0 });
@@ -92,14 +117,26 @@ export function screenReflections(s) {
 }
 
 export const slide = (s) => s.animate(2, (left) => s.mesh.position.copyFrom(s.at(0, 0.3 * left, 0)));
-export const orbit = (s, frames = 2, pace = 0.3) => s.animate(frames, (left) => set(s.camera, { position: s.at(0.25 + pace * left, 3, -4) }));
+export const orbit = (s, frames = 2, pace = 0.3) =>
+    s.animate(frames, (left) => set(s.camera, { position: s.at(0.25 + pace * left, 3, -4) }));
 export const motionBlur = (s, isObjectBased) =>
-    set(new B.MotionBlurPostProcess("blur", s.scene, 1, s.camera), { isObjectBased, motionStrength: 2, motionBlurSamples: 8 });
+    set(new B.MotionBlurPostProcess("blur", s.scene, 1, s.camera), {
+        isObjectBased,
+        motionStrength: 2,
+        motionBlurSamples: 8,
+    });
 
 export function temporalAntialiasing(s, settings) {
-    const taa = set(new B.TAARenderingPipeline("taa", s.scene, cameras(s)), { factor: 0.4, disableOnCameraMove: false }, settings);
+    const taa = set(
+        new B.TAARenderingPipeline("taa", s.scene, cameras(s)),
+        { factor: 0.4, disableOnCameraMove: false },
+        settings,
+    );
     // However long the shaders took, the jitter starts again from the same place.
-    s.animate(12, (left) => left === 12 && [taa._taaThinPostProcess._hs.regenerate(8), s.camera.getProjectionMatrix(true)]);
+    s.animate(
+        12,
+        (left) => left === 12 && [taa._taaThinPostProcess._hs.regenerate(8), s.camera.getProjectionMatrix(true)],
+    );
 }
 
 export function depthOfField(s) {
@@ -107,8 +144,14 @@ export function depthOfField(s) {
 }
 
 export function lightShafts(s) {
-    const material = set(new B.StandardMaterial("lamp", s.scene), { emissiveColor: B.Color3.Yellow(), disableLighting: true });
-    const lamp = set(B.MeshBuilder.CreateSphere("lamp", { diameter: 2 }, s.scene), { position: s.at(0, -0.5, 1.5), material });
+    const material = set(new B.StandardMaterial("lamp", s.scene), {
+        emissiveColor: B.Color3.Yellow(),
+        disableLighting: true,
+    });
+    const lamp = set(B.MeshBuilder.CreateSphere("lamp", { diameter: 2 }, s.scene), {
+        position: s.at(0, -0.5, 1.5),
+        material,
+    });
     set(new B.VolumetricLightScatteringPostProcess("shafts", 1, s.camera, lamp, 16), { exposure: 0.2 });
 }
 
@@ -118,10 +161,19 @@ export function scatteringNeighbor(s) {
 }
 
 export const graded = ({ scene }, settings) => set(scene.imageProcessingConfiguration, settings);
-export const ACES = { toneMappingEnabled: true, toneMappingType: B.ImageProcessingConfiguration.TONEMAPPING_ACES, exposure: 1.5, contrast: 1.3 };
-export const curves = () => ({ colorCurvesEnabled: true, colorCurves: set(new B.ColorCurves(), { globalSaturation: -80 }) });
+export const ACES = {
+    toneMappingEnabled: true,
+    toneMappingType: B.ImageProcessingConfiguration.TONEMAPPING_ACES,
+    exposure: 1.5,
+    contrast: 1.3,
+};
+export const curves = () => ({
+    colorCurvesEnabled: true,
+    colorCurves: set(new B.ColorCurves(), { globalSaturation: -80 }),
+});
 
-const mirrorOn = (s, y, renderList) => set(new B.MirrorTexture("mirror", 128, s.scene), { mirrorPlane: plane(s, [0, -1, 0], -y), renderList });
+const mirrorOn = (s, y, renderList) =>
+    set(new B.MirrorTexture("mirror", 128, s.scene), { mirrorPlane: plane(s, [0, -1, 0], -y), renderList });
 
 export function mirrorFloor(s) {
     s.floor.position.y += 0.75;
@@ -137,7 +189,10 @@ export function glassFloor(s) {
         level: 0.4,
         clearColor: new B.Color4(0.8, 0, 0.8, 1),
     });
-    s.floor.material = set(new B.StandardMaterial("glass", s.scene), { refractionTexture, diffuseColor: B.Color3.Black() });
+    s.floor.material = set(new B.StandardMaterial("glass", s.scene), {
+        refractionTexture,
+        diffuseColor: B.Color3.Black(),
+    });
 }
 
 function probeOf(s, place, renderList) {
@@ -147,12 +202,17 @@ function probeOf(s, place, renderList) {
 }
 
 export function chromeBall(s) {
-    const material = plainMaterial(s.scene, [1, 1, 1], { metallic: 1, roughness: 0, reflectionTexture: probeOf(s, [0, 0.75, 0], s.meshes) });
+    const material = plainMaterial(s.scene, [1, 1, 1], {
+        metallic: 1,
+        roughness: 0,
+        reflectionTexture: probeOf(s, [0, 0.75, 0], s.meshes),
+    });
     set(B.MeshBuilder.CreateSphere("ball", { diameter: 1.5 }, s.scene), { material, position: s.at(0, 0.75, 0) });
 }
 
 const reflect = (s, texture) => (s.material.reflectionTexture = s.options.environment = texture);
-export const wearMirror = (s) => reflect(s, set(mirrorOn(s, -1, [s.post]), { clearColor: new B.Color4(0.2, 0.9, 0.3, 1) }));
+export const wearMirror = (s) =>
+    reflect(s, set(mirrorOn(s, -1, [s.post]), { clearColor: new B.Color4(0.2, 0.9, 0.3, 1) }));
 export const wearProbe = (s) => reflect(s, set(probeOf(s, [0, 0, 0], [s.post, s.floor]), { level: 2 }));
 
 export function glow(s) {
@@ -185,13 +245,20 @@ export function multiview({ camera, scene, engine }) {
     scene.onAfterRenderObservable.add(() => {
         engine.restoreDefaultFramebuffer();
         gl.bindFramebuffer(gl.READ_FRAMEBUFFER, eye);
-        gl.framebufferTextureLayer(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, target.renderTarget._colorTextureArray, 0, 1);
+        gl.framebufferTextureLayer(
+            gl.READ_FRAMEBUFFER,
+            gl.COLOR_ATTACHMENT0,
+            target.renderTarget._colorTextureArray,
+            0,
+            1,
+        );
         gl.blitFramebuffer(0, 0, 128, 128, 0, 0, 128, 128, gl.COLOR_BUFFER_BIT, gl.NEAREST);
         gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
     });
 }
 
-const inLocalSpace = ({ mesh }, shift) => B.Vector3.TransformNormal(V(...shift), mesh.computeWorldMatrix(true).clone().invert()).asArray();
+const inLocalSpace = ({ mesh }, shift) =>
+    B.Vector3.TransformNormal(V(...shift), mesh.computeWorldMatrix(true).clone().invert()).asArray();
 
 /** Bones only slide across the waves, so that one set of hand-moved vertices serves for every pose. */
 export function skin(s, { influences = 4, inTexture = true } = {}) {
@@ -224,10 +291,17 @@ export function skin(s, { influences = 4, inTexture = true } = {}) {
 export function bakedAnimation(s) {
     skin(s);
     const poses = [0, 0.8].flatMap((lift) =>
-        [B.Matrix.Identity(), B.Matrix.Translation(...inLocalSpace(s, [0, lift, -0.5 * lift])), B.Matrix.Identity()].flatMap(({ m }) => [...m]),
+        [
+            B.Matrix.Identity(),
+            B.Matrix.Translation(...inLocalSpace(s, [0, lift, -0.5 * lift])),
+            B.Matrix.Identity(),
+        ].flatMap(({ m }) => [...m]),
     );
     const texture = new B.VertexAnimationBaker(s.scene, s.mesh).textureFromBakedVertexData(Float32Array.from(poses));
-    s.mesh.bakedVertexAnimationManager = set(new B.BakedVertexAnimationManager(s.scene), { texture, animationParameters: new B.Vector4(1, 1, 0, 30) });
+    s.mesh.bakedVertexAnimationManager = set(new B.BakedVertexAnimationManager(s.scene), {
+        texture,
+        animationParameters: new B.Vector4(1, 1, 0, 30),
+    });
 }
 
 export function morph(s, inTexture, colorAt) {
@@ -248,17 +322,22 @@ const COPIES = [
     [0, 1, 2.5],
 ];
 
-export const copies = (s, copy) => COPIES.map((place) => s.meshes[s.meshes.push(set(copy(), { position: s.at(...place) })) - 1]);
+export const copies = (s, copy) =>
+    COPIES.map((place) => s.meshes[s.meshes.push(set(copy(), { position: s.at(...place) })) - 1]);
 export const instances = (s) => copies(s, () => s.mesh.createInstance("instance"));
 export const thinInstances = (s) =>
     s.mesh.thinInstanceSetBuffer(
         "matrix",
-        Float32Array.from([[0, 0, 0], ...COPIES].flatMap((place) => [...B.Matrix.Translation(...inLocalSpace(s, place)).m])),
+        Float32Array.from(
+            [[0, 0, 0], ...COPIES].flatMap((place) => [...B.Matrix.Translation(...inLocalSpace(s, place)).m]),
+        ),
     );
 
 export function instanceColors(s) {
     s.mesh.registerInstancedBuffer("instanceColor", 4);
-    [s.mesh, ...instances(s)].forEach((one, i) => (one.instancedBuffers.instanceColor = new B.Color4(i / 2, 1, 0.2, 1)));
+    [s.mesh, ...instances(s)].forEach(
+        (one, i) => (one.instancedBuffers.instanceColor = new B.Color4(i / 2, 1, 0.2, 1)),
+    );
 }
 
 export function levelOfDetail(s) {
@@ -275,7 +354,10 @@ export function subMeshes({ mesh, material, scene }) {
 }
 
 export function crossedBy(s, material) {
-    set(B.MeshBuilder.CreateBox("bar", { width: 4, height: 0.6, depth: 0.6 }, s.scene), { position: s.at(0, 0.25, -0.75), material });
+    set(B.MeshBuilder.CreateBox("bar", { width: 4, height: 0.6, depth: 0.6 }, s.scene), {
+        position: s.at(0, 0.25, -0.75),
+        material,
+    });
 }
 
 export function debugLines(s) {

@@ -14,13 +14,24 @@ const [MAJOR, MINOR] = [1.1, 0.5];
 function ringAt(u, v) {
     const [around, across] = [2 * Math.PI * u, 2 * Math.PI * v];
     const normal = [Math.cos(across) * Math.cos(around), Math.sin(across), Math.cos(across) * Math.sin(around)];
-    return { position: [MAJOR * Math.cos(around) + MINOR * normal[0], MINOR * normal[1], MAJOR * Math.sin(around) + MINOR * normal[2]], normal };
+    return {
+        position: [
+            MAJOR * Math.cos(around) + MINOR * normal[0],
+            MINOR * normal[1],
+            MAJOR * Math.sin(around) + MINOR * normal[2],
+        ],
+        normal,
+    };
 }
 
 const transformed = (point, matrix) => B.Vector3.TransformCoordinates(B.Vector3.FromArray(point), matrix).asArray();
 
 export function plainMaterial(scene, color, settings = {}) {
-    return Object.assign(new B.PBRMaterial("plain", scene), { albedoColor: new B.Color3(...color), metallic: 0, roughness: 0.8 }, settings);
+    return Object.assign(
+        new B.PBRMaterial("plain", scene),
+        { albedoColor: new B.Color3(...color), metallic: 0, roughness: 0.8 },
+        settings,
+    );
 }
 
 export class Stage {
@@ -33,7 +44,10 @@ export class Stage {
 
     constructor(engine, kind, isStock, sceneOptions) {
         const scene = new B.Scene(engine, sceneOptions);
-        Object.assign(scene, { useConstantAnimationDeltaTime: true, useRightHandedSystem: !!sceneOptions.isRightHanded });
+        Object.assign(scene, {
+            useConstantAnimationDeltaTime: true,
+            useRightHandedSystem: !!sceneOptions.isRightHanded,
+        });
         // Babylon would sort by material, and ours is made later than the stock one.
         scene.setRenderingOrder(0, (a, b) => a.getMesh().uniqueId - b.getMesh().uniqueId);
         scene.clearColor.set(0.1, 0.12, 0.2, 1);
@@ -41,7 +55,11 @@ export class Stage {
         /** Everything stands around this place. */
         const center = B.Vector3.FromArray(sceneOptions.center ?? [0, 0, 0]);
         const at = (x, y, z) => center.add(new B.Vector3(x, y, z));
-        const camera = Object.assign(new B.FreeCamera("camera", at(0.25, 3, -4), scene), { minZ: 0.5, maxZ: 30, target: at(0, -0.25, 0) });
+        const camera = Object.assign(new B.FreeCamera("camera", at(0.25, 3, -4), scene), {
+            minZ: 0.5,
+            maxZ: 30,
+            target: at(0, -0.25, 0),
+        });
         const sun = Object.assign(new B.DirectionalLight("sun", new B.Vector3(0.5, -1, 0.2), scene), {
             intensity: 2.5,
             shadowFrustumSize: 10,
@@ -49,18 +67,36 @@ export class Stage {
             shadowMaxZ: 14,
             position: at(-3, 6, -1.25),
         });
-        const floor = Object.assign(B.MeshBuilder.CreateGround("floor", { width: 9, height: 9 }, scene), { position: at(0, -1, 0) });
-        const post = Object.assign(B.MeshBuilder.CreateBox("post", { width: 0.4, height: 3, depth: 1.25 }, scene), { position: at(-2, 0.5, -0.75) });
+        const floor = Object.assign(B.MeshBuilder.CreateGround("floor", { width: 9, height: 9 }, scene), {
+            position: at(0, -1, 0),
+        });
+        const post = Object.assign(B.MeshBuilder.CreateBox("post", { width: 0.4, height: 3, depth: 1.25 }, scene), {
+            position: at(-2, 0.5, -0.75),
+        });
         floor.material = plainMaterial(scene, [0.5, 0.5, 0.45]);
         post.material = plainMaterial(scene, [0.8, 0.1, 0.1]);
         const mesh = Object.assign(new B.Mesh("subject", scene), { position: at(0, 0, 0) });
-        Object.assign(this, { engine, scene, kind, isStock, at, camera, sun, floor, post, mesh, material: kind.stock(scene) });
+        Object.assign(this, {
+            engine,
+            scene,
+            kind,
+            isStock,
+            at,
+            camera,
+            sun,
+            floor,
+            post,
+            mesh,
+            material: kind.stock(scene),
+        });
         this.meshes.push(mesh);
     }
 
     /** The ring, stretched along each axis. For the stock material its vertices are moved by hand, and its frame is found by differences. */
     shape(stretch = [1, 1, 1]) {
-        const { move, moveInWorld, paintAt } = this.isStock ? { ...this.kind, paintAt: undefined } : { paintAt: this.kind.paintAt };
+        const { move, moveInWorld, paintAt } = this.isStock
+            ? { ...this.kind, paintAt: undefined }
+            : { paintAt: this.kind.paintAt };
         // Only the place within a wavelength matters, and it keeps its digits.
         const world = this.mesh
             .computeWorldMatrix(true)
@@ -73,9 +109,15 @@ export class Stage {
             if (moveInWorld) return transformed(moveInWorld(transformed(rest, world)), toLocal);
             return move?.(rest, unit(normal.map((x, i) => x / stretch[i])), [u, v], isVertex) ?? rest;
         };
-        const uvs = range((AROUND + 1) * (ACROSS + 1)).map((i) => [(i % (AROUND + 1)) / AROUND, Math.floor(i / (AROUND + 1)) / ACROSS]);
+        const uvs = range((AROUND + 1) * (ACROSS + 1)).map((i) => [
+            (i % (AROUND + 1)) / AROUND,
+            Math.floor(i / (AROUND + 1)) / ACROSS,
+        ]);
         const step = 1e-3;
-        const slopes = uvs.map(([u, v]) => [minus(pointAt(u + step, v), pointAt(u - step, v)), minus(pointAt(u, v + step), pointAt(u, v - step))]);
+        const slopes = uvs.map(([u, v]) => [
+            minus(pointAt(u + step, v), pointAt(u - step, v)),
+            minus(pointAt(u, v + step), pointAt(u, v - step)),
+        ]);
         const corners = [0, 1, AROUND + 1, 1, AROUND + 2, AROUND + 1];
         return Object.assign(new B.VertexData(), {
             positions: uvs.flatMap(([u, v]) => pointAt(u, v, true)),
@@ -83,7 +125,9 @@ export class Stage {
             tangents: this.hasTangents ? slopes.flatMap(([, alongV]) => [...unit(alongV), 1]) : null,
             uvs: uvs.flat(),
             colors: paintAt ? uvs.flatMap(([u, v]) => paintAt(u, v)) : null,
-            indices: range(AROUND * ACROSS).flatMap((cell) => corners.map((corner) => cell + Math.floor(cell / AROUND) + corner)),
+            indices: range(AROUND * ACROSS).flatMap((cell) =>
+                corners.map((corner) => cell + Math.floor(cell / AROUND) + corner),
+            ),
         });
     }
 

@@ -1,6 +1,7 @@
 const LINES_AND_POINTS = /^(wireframe|points|a point list|a line)/;
 const WITH_TANGENTS = /^(wireframe|points|a point list|a line|back faces first|a mirror that cuts)/;
-const USES_PREPASS = /^(ambient occlusion|screen-space|an object's motion|the camera's motion|reprojecting|a neighbour that scatters|order-independent)/;
+const USES_PREPASS =
+    /^(ambient occlusion|screen-space|an object's motion|the camera's motion|reprojecting|a neighbour that scatters|order-independent)/;
 
 /** What PBRMaterial itself does not draw together: why, and then patterns for rows, groups, kinds or back ends. */
 // prettier-ignore

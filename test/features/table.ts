@@ -15,7 +15,11 @@ const { Material, Scene } = B;
 const conversions = ({ isConversion }) => isConversion;
 const webGL = (engine) => !engine.isWebGPU;
 const withTangents = (s) => set(s, { hasTangents: true });
-const fillMode = (mode) => ({ before: withTangents, apply: (s) => set(s.material, { fillMode: mode }), control: { before: withTangents } });
+const fillMode = (mode) => ({
+    before: withTangents,
+    apply: (s) => set(s.material, { fillMode: mode }),
+    control: { before: withTangents },
+});
 const FAR = { useFloatingOrigin: true, center: [100_000, 0, -100_000] };
 
 // prettier-ignore

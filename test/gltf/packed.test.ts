@@ -25,7 +25,11 @@ async function pictureOf(scene, container) {
 
 const imported = (options) => async (scene, file) => {
     const rules = [{ material: "Cobbles", base: { height: "hills" }, layers: [{ from: "Sand", sharpness: 2 }] }];
-    const { container, problems } = await loadHeightBlendedAsync(urlOf(file), scene, { rules, resolveUrl: () => hills(scene).url, ...options(scene) });
+    const { container, problems } = await loadHeightBlendedAsync(urlOf(file), scene, {
+        rules,
+        resolveUrl: () => hills(scene).url,
+        ...options(scene),
+    });
     expect(problems).to.deep.equal([]);
     return container;
 };
@@ -44,31 +48,53 @@ const WAYS = {
     "imported layers with a detail map, wobble and displacement": imported((scene) => ({
         sockets: [S.detailNormal({ detail: bumps(scene), tiling: 0.5 }), jelly(), S.displacement(relief(scene))],
     })),
-    "a conversion with a detail map": redressed(({ scene, source }) => S.toNodeMaterial(source, S.detailNormal({ detail: bumps(scene), tiling: 0.5 }))),
-    "a conversion with wobble and displacement": redressed(({ scene, source }) => S.toNodeMaterial(source, [S.displacement(relief(scene)), jelly()])),
-    "a conversion with a layer of another material's map, whose mesh is gone": redressed(({ scene, source, container }) => {
-        const sand = named(container, "Sand");
-        sand.getBindedMeshes()[0].dispose();
-        return S.toNodeMaterial(source, S.heightBlend({ paint: hills(scene), layers: [{ albedo: sand.albedoTexture }] }));
-    }),
+    "a conversion with a detail map": redressed(({ scene, source }) =>
+        S.toNodeMaterial(source, S.detailNormal({ detail: bumps(scene), tiling: 0.5 })),
+    ),
+    "a conversion with wobble and displacement": redressed(({ scene, source }) =>
+        S.toNodeMaterial(source, [S.displacement(relief(scene)), jelly()]),
+    ),
+    "a conversion with a layer of another material's map, whose mesh is gone": redressed(
+        ({ scene, source, container }) => {
+            const sand = named(container, "Sand");
+            sand.getBindedMeshes()[0].dispose();
+            return S.toNodeMaterial(
+                source,
+                S.heightBlend({ paint: hills(scene), layers: [{ albedo: sand.albedoTexture }] }),
+            );
+        },
+    ),
     "a ready-made material with the model's map and one of its own": redressed(({ scene, source }) =>
-        S.createDetailNormalMaterial("detail", scene, { albedo: source.albedoTexture, detail: bumps(scene), tiling: 0.5 }, jelly()),
+        S.createDetailNormalMaterial(
+            "detail",
+            scene,
+            { albedo: source.albedoTexture, detail: bumps(scene), tiling: 0.5 },
+            jelly(),
+        ),
     ),
     "a ready-made material, once the model's is disposed of": redressed(({ scene, source, container }) => {
         container.addAllToScene();
-        const material = S.createDisplacementMaterial("relief", scene, { ...relief(scene), albedo: hills(scene), stage: S.RebuildNormalStage.Pixel });
+        const material = S.createDisplacementMaterial("relief", scene, {
+            ...relief(scene),
+            albedo: hills(scene),
+            stage: S.RebuildNormalStage.Pixel,
+        });
         source.dispose();
         return material;
     }),
     "a clone of a ready-made material, on a subdivided mesh": redressed(async ({ scene, wall }) => {
         S.subdivideForDisplacement(wall, 500);
-        return (await built(S.createDisplacementMaterial("relief", scene, { ...relief(scene), albedo: hills(scene) }))).clone("clone");
+        return (
+            await built(S.createDisplacementMaterial("relief", scene, { ...relief(scene), albedo: hills(scene) }))
+        ).clone("clone");
     }),
     "a detail map, on a flat-shaded mesh": redressed(({ scene, source, wall }) => {
         wall.convertToFlatShadedMesh();
         return S.toNodeMaterial(source, S.detailNormal({ detail: bumps(scene), tiling: 0.5 }));
     }),
-    "spun metal": redressed(({ scene }) => S.createBrushedMetalMaterial("spun", scene, { spun: { axis: new B.Vector3(0, 0, 1) }, roughness: 0.5 })),
+    "spun metal": redressed(({ scene }) =>
+        S.createBrushedMetalMaterial("spun", scene, { spun: { axis: new B.Vector3(0, 0, 1) }, roughness: 0.5 }),
+    ),
 };
 
 onBackends("A model through gltfpack", (test) => {
@@ -83,7 +109,8 @@ onBackends("A model through gltfpack", (test) => {
         expect(percentile(actual.differences(plain), 0.9), "the material changes the picture").to.be.above(12);
     }
 
-    for (const [way, open] of Object.entries(WAYS)) test(`looks as it did unpacked, under ${way}`, (scene) => expectAsUnpacked(scene, open, "defaults.glb"));
+    for (const [way, open] of Object.entries(WAYS))
+        test(`looks as it did unpacked, under ${way}`, (scene) => expectAsUnpacked(scene, open, "defaults.glb"));
 
     for (const file of ["kept-names.glb", "normalized.glb", "skinned.glb"]) {
         test(`looks as it did unpacked, as ${file}`, (scene) =>
@@ -96,7 +123,11 @@ onBackends("A model through gltfpack", (test) => {
         const [wall] = named(container, "Cobbles").getBindedMeshes();
         const ball = B.MeshBuilder.CreateSphere("ball", {}, scene);
         [ball.position.x, wall.parent.position.x] = [-1.2, 1.5];
-        const make = () => S.createSurfaceMaterial("shared", scene, [S.surfaceMaps({ emissive: hills(scene), twoSided: true }), jelly()]);
+        const make = () =>
+            S.createSurfaceMaterial("shared", scene, [
+                S.surfaceMaps({ emissive: hills(scene), twoSided: true }),
+                jelly(),
+            ]);
         [wall.material, ball.material] = [make(), make()];
         const apart = await render(scene, 64);
         ball.material = wall.material;
@@ -108,7 +139,12 @@ onBackends("A model through gltfpack", (test) => {
         const source = named(container, "Cobbles");
         const [wall] = source.getBindedMeshes();
         const state = () =>
-            JSON.stringify([source.albedoTexture.getTextureMatrix().m, wall.getVerticesData("uv"), wall.getVerticesData("position"), wall.scaling]);
+            JSON.stringify([
+                source.albedoTexture.getTextureMatrix().m,
+                wall.getVerticesData("uv"),
+                wall.getVerticesData("position"),
+                wall.scaling,
+            ]);
         const before = state();
         wall.material = await built(S.toNodeMaterial(source, [jelly(), S.detailNormal({ detail: bumps(scene) })]));
         expect(wall.material.getActiveTextures()).to.include(source.albedoTexture);
@@ -116,10 +152,10 @@ onBackends("A model through gltfpack", (test) => {
     });
 
     test("is bounded by its wobble in modelled units, and leaves no texture behind", async (scene) => {
-        const container = await imported(() => ({ resolveUrl: () => "/base/test/fixtures/format-1/materials/plain.png", sockets: jelly() }))(
-            scene,
-            "defaults.glb",
-        );
+        const container = await imported(() => ({
+            resolveUrl: () => "/base/test/fixtures/format-1/materials/plain.png",
+            sockets: jelly(),
+        }))(scene, "defaults.glb");
         container.addAllToScene();
         await render(scene, 16);
         const [wall] = container.materials.at(-1).getBindedMeshes();
@@ -133,7 +169,9 @@ onBackends("A model through gltfpack", (test) => {
         expect(warnings.join()).to.match(/no rules.*-ke/);
         const kept = await loadHeightBlendedAsync(urlOf("kept-names.glb"), scene);
         expect([kept.materials.length, kept.warnings]).to.deep.equal([1, []]);
-        const { problems } = await loadHeightBlendedAsync(urlOf("untextured.glb"), scene, { rules: [{ material: "Cobbles", layers: ["Sand"] }] });
+        const { problems } = await loadHeightBlendedAsync(urlOf("untextured.glb"), scene, {
+            rules: [{ material: "Cobbles", layers: ["Sand"] }],
+        });
         expect(problems.join()).to.match(/"Cobbles".*uvs were lost.*-kv -vtf/);
         expect(takeErrors()).to.deep.equal(problems);
     });

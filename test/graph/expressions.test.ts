@@ -57,9 +57,12 @@ function withDerivatives(maths, variables) {
 }
 
 function expectAsReference(expression, resultsAt, tolerance) {
-    const known = POINTS.map((point, i) => [reference(expression, point), resultsAt(point, i)]).filter(([expected]) => expected);
+    const known = POINTS.map((point, i) => [reference(expression, point), resultsAt(point, i)]).filter(
+        ([expected]) => expected,
+    );
     expect(known.length).to.be.above(POINTS.length / 2);
-    for (const [expected, actual] of known) expected.forEach((wanted, i) => expect(actual[i]).to.be.closeTo(wanted, tolerance * (1 + Math.abs(wanted))));
+    for (const [expected, actual] of known)
+        expected.forEach((wanted, i) => expect(actual[i]).to.be.closeTo(wanted, tolerance * (1 + Math.abs(wanted))));
 }
 
 function onCpu(maths) {
@@ -70,13 +73,26 @@ function onCpu(maths) {
 describe("Random expressions with branches and loops", () => {
     CASES.forEach((expression, seed) =>
         it(`${seed}: the CPU, the derivative, the range and a saved copy agree with plain arithmetic`, () => {
-            expectAsReference(expression, onCpu((variables) => expression(m, variables)), 1e-5);
+            expectAsReference(
+                expression,
+                onCpu((variables) => expression(m, variables)),
+                1e-5,
+            );
 
             const inputs = range(2).map(() => new Node({ isVariable: true }));
             const saved = JSON.parse(JSON.stringify(record([expression(m, inputs)], inputs, [])));
-            expectAsReference(expression, onCpu((variables) => replay(saved, variables)[0]), 1e-5);
+            expectAsReference(
+                expression,
+                onCpu((variables) => replay(saved, variables)[0]),
+                1e-5,
+            );
 
-            const [[low, high]] = new Bounds([expression(m, range(2).map(() => new Node({ range: () => [-1, 1] })))]).measure();
+            const [[low, high]] = new Bounds([
+                expression(
+                    m,
+                    range(2).map(() => new Node({ range: () => [-1, 1] })),
+                ),
+            ]).measure();
             expect(high - low).to.be.below(100);
             for (const point of POINTS) expect(expression(plainMaths([]), point)).to.be.within(low - 1e-9, high + 1e-9);
         }),
@@ -92,11 +108,17 @@ onBackends("Random expressions with branches and loops", (test) => {
                 inputs: { point: m.vec2("") },
                 outputs: { output: m.vec3("") },
                 maths({ point }) {
-                    const variables = point.map((given) => new Node({ isVariable: true, print: (_printer, [text]) => text }, [given]));
+                    const variables = point.map(
+                        (given) => new Node({ isVariable: true, print: (_printer, [text]) => text }, [given]),
+                    );
                     return { output: withDerivatives((scope) => expression(m, scope), variables) };
                 },
             });
-            const pixels = await evaluate(scene, POINTS.map((point) => [point]), (point) => S.wire(new Block(), { point }).output);
+            const pixels = await evaluate(
+                scene,
+                POINTS.map((point) => [point]),
+                (point) => S.wire(new Block(), { point }).output,
+            );
             expectAsReference(expression, (_, i) => pixels[i], 5e-3);
         }),
     );
@@ -105,7 +127,10 @@ onBackends("Random expressions with branches and loops", (test) => {
 describe("Expressions", () => {
     it("have a value and a derivative through a branch", () => {
         const at = onCpu(([x]) => m.when(x, [m.mul(x, x)], [0])[0]);
-        expect([at([3, 0]), at([-3, 0])]).to.deep.equal([[9, 6, 0], [0, 0, 0]]);
+        expect([at([3, 0]), at([-3, 0])]).to.deep.equal([
+            [9, 6, 0],
+            [0, 0, 0],
+        ]);
     });
 
     it("run a loop on the CPU", () => {

@@ -14,7 +14,8 @@ import { RANDOM_GRAPHS } from "../harness/run.js";
 const smooth = (t) => t * t * (3 - 2 * t);
 const WAVE = { direction: 0.6, wavelength: 3, amplitude: 0.3, steepness: 0, phase: 0.4 };
 const curve = () => Object.assign(new S.CurveRemapBlock("curve"), { curve: S.RemapCurve.Preset("smooth") });
-const waves = () => Object.assign(new S.GerstnerWavesBlock("waves"), { waves: Object.assign(new S.WaveSet([WAVE]), { time: 0 }) });
+const waves = () =>
+    Object.assign(new S.GerstnerWavesBlock("waves"), { waves: Object.assign(new S.WaveSet([WAVE]), { time: 0 }) });
 
 /** Each keeps numbers within ±1: the graph, and the same on the CPU. */
 const OPERATIONS = [
@@ -29,9 +30,15 @@ const OPERATIONS = [
     [(a) => fn("Exp", sub(a, 1)), (a) => Math.exp(a - 1)],
     [(a, b) => op("Pow", [mul(add(a, 2), 1 / 3), add(b, 2)]), (a, b) => ((a + 2) / 3) ** (b + 2)],
     [(a, b) => split(op("Normalize", [vec3(a, b, 1)])).y, (a, b) => b / Math.hypot(a, b, 1)],
-    [(a, b) => mul(split(op("Rotate2d", [block("VectorMerger", { x: a, y: 1 }).xyOut, b])).x, 0.7), (a, b) => 0.7 * (a * Math.cos(b) - Math.sin(b))],
+    [
+        (a, b) => mul(split(op("Rotate2d", [block("VectorMerger", { x: a, y: 1 }).xyOut, b])).x, 0.7),
+        (a, b) => 0.7 * (a * Math.cos(b) - Math.sin(b)),
+    ],
     [(a, b) => op("Max", [a, b]), Math.max],
-    [(a, b) => op("Conditional", [a, 0.123, mul(a, b), mul(b, 0.123)], { condition: 3 }), (a, b) => Math.max(a, 0.123) * b],
+    [
+        (a, b) => op("Conditional", [a, 0.123, mul(a, b), mul(b, 0.123)], { condition: 3 }),
+        (a, b) => Math.max(a, 0.123) * b,
+    ],
     [(a) => wire(curve(), { input: mul(add(a, 1), 0.5) }).output, (a) => smooth((a + 1) / 2)],
     [
         (a, b) => wire(new S.BurnBlock("burn"), { base: add(mul(a, 0.1), 0.8), blend: add(mul(b, 0.2), 0.7) }).output,
@@ -42,7 +49,14 @@ const OPERATIONS = [
         (a, b) => 0.3 * Math.sin(((2 * Math.PI) / 3) * (Math.cos(0.6) * a + Math.sin(0.6) * b) + 0.4),
     ],
     [
-        (a, b) => split(wire(new S.DisplacementBlock("move"), { position: vec3(0, mul(a, 0.5), 0), normal: vec3(0, b, 0), height: value(1) }).output).y,
+        (a, b) =>
+            split(
+                wire(new S.DisplacementBlock("move"), {
+                    position: vec3(0, mul(a, 0.5), 0),
+                    normal: vec3(0, b, 0),
+                    height: value(1),
+                }).output,
+            ).y,
         (a, b) => (a + b) / 2,
     ],
 ];
@@ -56,12 +70,21 @@ function recipe(seed) {
     }));
     const constant = random(-1, 1);
     const run = (side, inputs) => {
-        const values = steps.reduce((known, { operation, from }) => [...known, operation[side](...from.map((i) => known[i]))], inputs);
+        const values = steps.reduce(
+            (known, { operation, from }) => [...known, operation[side](...from.map((i) => known[i]))],
+            inputs,
+        );
         return values.slice(-3);
     };
     return {
         graph(position = attribute("position")) {
-            return add(position, mul(vec3(...run(0, [split(position).x, split(position).z, split(attribute("uv")).x, value(constant)])), 0.15));
+            return add(
+                position,
+                mul(
+                    vec3(...run(0, [split(position).x, split(position).z, split(attribute("uv")).x, value(constant)])),
+                    0.15,
+                ),
+            );
         },
         at: (x, z) => run(1, [x, z, (x + 1) / 2, constant]).map((offset, i) => [x, 0, z][i] + 0.15 * offset),
     };
@@ -76,24 +99,35 @@ onBackends("Random graphs", (test, backend) => {
             const moved = await perVertex(ground, graph());
             rest.forEach(([x, , z], i) => expectClose(moved[i], at(x, z), 2e-4));
 
-            const normals = await perVertex(ground, wire(new S.RebuildNormalBlock("rebuild"), { position: graph() }).normal);
+            const normals = await perVertex(
+                ground,
+                wire(new S.RebuildNormalBlock("rebuild"), { position: graph() }).normal,
+            );
             const errors = rest.map(([x, , z], i) => {
                 const [s, t] = [
                     [0, 1e-6],
                     [1e-6, 0],
                 ].map(([dx, dz]) => at(x + dx, z + dz).map((ahead, axis) => ahead - at(x - dx, z - dz)[axis]));
-                return degrees(normals[i], [s[1] * t[2] - s[2] * t[1], s[2] * t[0] - s[0] * t[2], s[0] * t[1] - s[1] * t[0]]);
+                return degrees(normals[i], [
+                    s[1] * t[2] - s[2] * t[1],
+                    s[2] * t[0] - s[0] * t[2],
+                    s[0] * t[1] - s[1] * t[0],
+                ]);
             });
             // Vertices on the crease of a maximum have two normals.
             expect(percentile(errors, 0.85)).to.be.below(0.05);
 
-            ground.material = S.createSurfaceMaterial("bounded", scene, { position: graph, options: { pbr: { unlit: true } } });
+            ground.material = S.createSurfaceMaterial("bounded", scene, {
+                position: graph,
+                options: { pbr: { unlit: true } },
+            });
             ground.alwaysSelectAsActiveMesh = false;
             ground.layerMask = 0;
             await built(ground.material);
             frame(scene);
             const { minimum, maximum } = ground.getBoundingInfo();
-            const isInside = (point) => range(3).every((i) => point[i] > minimum.asArray()[i] - 1e-4 && point[i] < maximum.asArray()[i] + 1e-4);
+            const isInside = (point) =>
+                range(3).every((i) => point[i] > minimum.asArray()[i] - 1e-4 && point[i] < maximum.asArray()[i] + 1e-4);
             expect(ground.alwaysSelectAsActiveMesh || moved.every(isInside)).to.equal(true);
         });
     }

@@ -15,19 +15,29 @@ import { fineGround, perVertex } from "../harness/vertices.js";
 describe("Babylon's block classes", () => {
     const blocks = Object.values(B)
         .filter(
-            (type) => type?.prototype instanceof B.NodeMaterialBlock && !["BaseMathBlock", "ReflectionTextureBaseBlock"].includes(type.name.replace(/^_/, "")),
+            (type) =>
+                type?.prototype instanceof B.NodeMaterialBlock &&
+                !["BaseMathBlock", "ReflectionTextureBaseBlock"].includes(type.name.replace(/^_/, "")),
         )
         .map((type) => new type("block"));
 
     it("each have a formula, are stepped, or are refused with a reason", () => {
         expect(blocks.length).to.be.above(100);
         const known = [...Object.keys(FORMULAS), ...GIVEN, ...STRUCTURAL, ...STEPPED];
-        expect(blocks.filter((one) => !known.includes(one.getClassName()) && !refusal(one)).map((one) => one.getClassName())).to.deep.equal([]);
+        expect(
+            blocks
+                .filter((one) => !known.includes(one.getClassName()) && !refusal(one))
+                .map((one) => one.getClassName()),
+        ).to.deep.equal([]);
     });
 
     it("that have a formula are each used below", () => {
         const used = Object.keys(STOCK_USES).map((name) => name.split(" ")[0]);
-        expect(Object.keys(FORMULAS).filter((name) => !used.includes(name.replace(/Block$/, "")) && name !== "TextureBlock")).to.deep.equal([]);
+        expect(
+            Object.keys(FORMULAS).filter(
+                (name) => !used.includes(name.replace(/Block$/, "")) && name !== "TextureBlock",
+            ),
+        ).to.deep.equal([]);
     });
 });
 
@@ -42,13 +52,24 @@ function heightOf(use, position) {
 }
 
 onBackends("Stock blocks", (test, backend) => {
-    for (const [name, use] of Object.entries(STOCK_USES).filter(([title]) => !BROKEN_IN_BABYLON[backend].includes(title))) {
+    for (const [name, use] of Object.entries(STOCK_USES).filter(
+        ([title]) => !BROKEN_IN_BABYLON[backend].includes(title),
+    )) {
         test(`${name} has its true slope, per vertex and from our formula alone`, async (scene) => {
             const size = 12;
             const ground = fineGround(scene, size - 1);
             const at = (dx, dz) => heightOf(use, add(attribute("position"), value([dx, 0, dz])));
-            const differences = block("VectorMerger", { x: at(STEP, 0), y: at(-STEP, 0), z: at(0, STEP), w: at(0, -STEP) }).xyzw;
-            const expected = (await perVertex(ground, differences)).map(([east, west, north, south]) => [west - east, 2 * STEP, south - north]);
+            const differences = block("VectorMerger", {
+                x: at(STEP, 0),
+                y: at(-STEP, 0),
+                z: at(0, STEP),
+                w: at(0, -STEP),
+            }).xyzw;
+            const expected = (await perVertex(ground, differences)).map(([east, west, north, south]) => [
+                west - east,
+                2 * STEP,
+                south - north,
+            ]);
             const expectNormals = (normals, where) => {
                 const errors = expected.map((normal, i) => degrees(normals[i], normal));
                 expect(percentile(errors, 0.95), where).to.be.below(0.1);
@@ -63,8 +84,16 @@ onBackends("Stock blocks", (test, backend) => {
             // Per pixel nothing of Babylon's code is reused. Each pixel's centre is put on a vertex.
             const { x, z } = split(mul(attribute("position"), (size - 1) / size));
             ground.dispose();
-            const quad = B.MeshBuilder.CreateGround("quad", { width: (2 * size) / (size - 1), height: (2 * size) / (size - 1) }, scene);
-            quad.material = showing(scene, rebuilt(S.RebuildNormalStage.Pixel), block("VectorMerger", { x, y: mul(z, -1), z: 0.5, w: 1 }).xyzw);
+            const quad = B.MeshBuilder.CreateGround(
+                "quad",
+                { width: (2 * size) / (size - 1), height: (2 * size) / (size - 1) },
+                scene,
+            );
+            quad.material = showing(
+                scene,
+                rebuilt(S.RebuildNormalStage.Pixel),
+                block("VectorMerger", { x, y: mul(z, -1), z: 0.5, w: 1 }).xyzw,
+            );
             const { pixels } = await render(scene, size);
             expectNormals(pixels, "per pixel");
         });

@@ -20,7 +20,14 @@ export function failOnErrors() {
     const errors = takeErrors();
     if (errors.length)
         throw new Error(
-            errors.filter((error) => !/^(Uniforms|Attributes|Defines|Vertex code|Fragment code|Unable to compile|#define|\d+\t)/.test(error)).join("\n"),
+            errors
+                .filter(
+                    (error) =>
+                        !/^(Uniforms|Attributes|Defines|Vertex code|Fragment code|Unable to compile|#define|\d+\t)/.test(
+                            error,
+                        ),
+                )
+                .join("\n"),
         );
 }
 
@@ -73,7 +80,10 @@ export function newScene(engine) {
 /** A camera takes its handedness when it is made. */
 export function setHandedness(scene, isRightHanded) {
     scene.useRightHandedSystem = isRightHanded;
-    scene.activeCamera = Object.assign(new B.FreeCamera("camera", new B.Vector3(0, 0, -5), scene), { minZ: 0.1, target: B.Vector3.Zero() });
+    scene.activeCamera = Object.assign(new B.FreeCamera("camera", new B.Vector3(0, 0, -5), scene), {
+        minZ: 0.1,
+        target: B.Vector3.Zero(),
+    });
 }
 
 /** Declares tests once for each back end. `test(title, body)` gives the body a fresh scene, and fails on any logged error. */
@@ -83,7 +93,9 @@ export function onBackends(title, declare, names = BACKENDS) {
             it(what, async () => {
                 const scene = newScene(await engineOf(name));
                 // Babylon asks the newest engine what is supported.
-                B.EngineStore.Instances.sort((a, b) => Number(a === scene.getEngine()) - Number(b === scene.getEngine()));
+                B.EngineStore.Instances.sort(
+                    (a, b) => Number(a === scene.getEngine()) - Number(b === scene.getEngine()),
+                );
                 takeErrors();
                 try {
                     await body(scene);

@@ -13,7 +13,10 @@ export function squareGltf(materials, colorSets = {}, images = []) {
         NORMAL: [Float32Array.of(0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1), "VEC3"],
         TEXCOORD_0: [Float32Array.of(0, 1, 1, 1, 1, 0, 0, 0), "VEC2"],
         ...Object.fromEntries(
-            Object.entries(colorSets).map(([name, color]) => [name, [Uint16Array.from(Array(4).fill(color).flat(), (x) => 65535 * x), "VEC4"]]),
+            Object.entries(colorSets).map(([name, color]) => [
+                name,
+                [Uint16Array.from(Array(4).fill(color).flat(), (x) => 65535 * x), "VEC4"],
+            ]),
         ),
         indices: [Uint16Array.of(0, 1, 2, 0, 2, 3), "SCALAR"],
     };

@@ -9,12 +9,14 @@ import { DRIVER } from "./run.js";
 export { attribute, wire };
 
 export const system = (name) => systemValue(B.NodeMaterialSystemValues[name]);
-export const value = (v, name = "value") => (v.ownerBlock ? v : uniform(name, Array.isArray(v) ? new B[`Vector${v.length}`](...v) : v));
+export const value = (v, name = "value") =>
+    v.ownerBlock ? v : uniform(name, Array.isArray(v) ? new B[`Vector${v.length}`](...v) : v);
 
 /** A stock block with its inputs wired in order, or by name, and its settings. */
 export function block(className, inputs, settings = {}) {
     const made = Object.assign(new B[`${className}Block`](className), settings);
-    if (Array.isArray(inputs)) inputs.forEach((input, i) => input !== undefined && value(input).connectTo(made.inputs[i]));
+    if (Array.isArray(inputs))
+        inputs.forEach((input, i) => input !== undefined && value(input).connectTo(made.inputs[i]));
     else for (const [name, input] of Object.entries(inputs)) value(input).connectTo(made[name]);
     return made;
 }
@@ -36,7 +38,8 @@ const widthOf = (port) => ({ [T.Float]: 1, [T.Vector2]: 2, [T.Vector3]: 3, [T.Co
 export const split = (v) => block("VectorSplitter", { [["xyIn", "xyzIn", "xyzw"][widthOf(v) - 2]]: v });
 
 /** Any value as four components, padded with zeros. */
-export const padded = (port) => block("VectorMerger", { [["x", "xyIn", "xyzIn", "xyzwIn"][widthOf(port) - 1]]: port }).xyzw;
+export const padded = (port) =>
+    block("VectorMerger", { [["x", "xyIn", "xyzIn", "xyzwIn"][widthOf(port) - 1]]: port }).xyzw;
 
 export function emptyMaterial(scene, name = "test") {
     return Object.assign(new B.NodeMaterial(name, scene, { shaderLanguage: Number(scene.getEngine().isWebGPU) }), {
@@ -49,7 +52,9 @@ export function emptyMaterial(scene, name = "test") {
 export function preciseMaterial(scene) {
     const material = emptyMaterial(scene);
     material.onBuildObservable.add(({ _fragmentCompilationState: state }) => {
-        if (!scene.getEngine().isWebGPU) state.compilationString = state._builtCompilationString = `precision highp sampler2D;\n${state.compilationString}`;
+        if (!scene.getEngine().isWebGPU)
+            state.compilationString =
+                state._builtCompilationString = `precision highp sampler2D;\n${state.compilationString}`;
     });
     return material;
 }
@@ -57,7 +62,12 @@ export function preciseMaterial(scene) {
 export const toClip = (worldPosition) => transform(worldPosition, system("ViewProjection"));
 
 /** A built material that writes a value as it is. */
-export function showing(scene, port, clip = toClip(transform(attribute("position"), system("World"))), material = emptyMaterial(scene)) {
+export function showing(
+    scene,
+    port,
+    clip = toClip(transform(attribute("position"), system("World"))),
+    material = emptyMaterial(scene),
+) {
     material.addOutputNode(block("VertexOutput", [clip]));
     material.addOutputNode(block("FragmentOutput", { rgba: padded(port) }));
     material.build();
@@ -77,17 +87,36 @@ export const screenClip = () => block("VectorMerger", { xyIn: split(attribute("p
 export function floatTexture(scene, width, height, texelAt, sampling = B.Texture.NEAREST_SAMPLINGMODE) {
     const data = new Float32Array(4 * width * height);
     for (let i = 0; i < width * height; i++) data.set([texelAt(i % width, Math.floor(i / width))].flat(), 4 * i);
-    return Object.assign(B.RawTexture.CreateRGBATexture(data, width, height, scene, false, false, sampling, B.Constants.TEXTURETYPE_FLOAT), {
-        gammaSpace: false,
-    });
+    return Object.assign(
+        B.RawTexture.CreateRGBATexture(
+            data,
+            width,
+            height,
+            scene,
+            false,
+            false,
+            sampling,
+            B.Constants.TEXTURETYPE_FLOAT,
+        ),
+        {
+            gammaSpace: false,
+        },
+    );
 }
 
 /** An 8-bit texture with mipmaps, from a function of u and v that gives channels in 0..1. */
-export function byteTexture(scene, size, texelAt, { mipmaps = true, gammaSpace = false, isFilteredExactly = false } = {}) {
+export function byteTexture(
+    scene,
+    size,
+    texelAt,
+    { mipmaps = true, gammaSpace = false, isFilteredExactly = false } = {},
+) {
     const data = new Uint8Array(4 * size * size).fill(255);
     for (let i = 0; i < size * size; i++)
         data.set(
-            texelAt(((i % size) + 0.5) / size, (Math.floor(i / size) + 0.5) / size).map((channel) => Math.round(255 * channel)),
+            texelAt(((i % size) + 0.5) / size, (Math.floor(i / size) + 0.5) / size).map((channel) =>
+                Math.round(255 * channel),
+            ),
             4 * i,
         );
     // Mesa rounds what it filters from bytes, so there the same values go in floats.
@@ -102,7 +131,12 @@ export function byteTexture(scene, size, texelAt, { mipmaps = true, gammaSpace =
         mipmaps ? B.Texture.TRILINEAR_SAMPLINGMODE : B.Texture.BILINEAR_SAMPLINGMODE,
         asFloats ? B.Constants.TEXTURETYPE_FLOAT : B.Constants.TEXTURETYPE_UNSIGNED_BYTE,
     );
-    return Object.assign(texture, { gammaSpace, wrapU: B.Texture.WRAP_ADDRESSMODE, wrapV: B.Texture.WRAP_ADDRESSMODE, anisotropicFilteringLevel: 1 });
+    return Object.assign(texture, {
+        gammaSpace,
+        wrapU: B.Texture.WRAP_ADDRESSMODE,
+        wrapV: B.Texture.WRAP_ADDRESSMODE,
+        anisotropicFilteringLevel: 1,
+    });
 }
 
 export const imageOf = (texture) => Object.assign(new B.ImageSourceBlock("image"), { texture }).source;
@@ -114,9 +148,16 @@ export function columnsOf(scene, rows) {
     const [width, height] = sizeFor(rows.length);
     return rows[0].map((first, column) => {
         const reader = new B.TextureBlock("column", true);
-        reader.texture = floatTexture(scene, width, height, (x, y) => rows[Math.min(y * width + x, rows.length - 1)][column]);
+        reader.texture = floatTexture(
+            scene,
+            width,
+            height,
+            (x, y) => rows[Math.min(y * width + x, rows.length - 1)][column],
+        );
         attribute("uv").connectTo(reader.uv);
-        return [reader.r, first.length === 2 ? split(reader.rgb).xyOut : reader.r, reader.rgb, reader.rgba][(first.length ?? 1) - 1];
+        return [reader.r, first.length === 2 ? split(reader.rgb).xyOut : reader.r, reader.rgb, reader.rgba][
+            (first.length ?? 1) - 1
+        ];
     });
 }
 
@@ -151,4 +192,7 @@ export function reloaded(material) {
 }
 
 /** Sockets that change nothing, in a way that cannot be told from the graph alone. */
-export const timesOne = (...names) => Object.fromEntries(names.map((name) => [name, formula((value, { uniform }) => maths.mul(value, uniform("one", 1)), name)]));
+export const timesOne = (...names) =>
+    Object.fromEntries(
+        names.map((name) => [name, formula((value, { uniform }) => maths.mul(value, uniform("one", 1)), name)]),
+    );

@@ -8,10 +8,15 @@ import { render } from "./render.js";
 
 const wave = (turns, at) => 0.5 + 0.5 * Math.sin(2 * Math.PI * turns * at);
 
-export const stripes = (scene, turns = 3) => byteTexture(scene, 32, (u, v) => [0.2 + 0.7 * wave(turns, u), 0.3 + 0.5 * wave(2, v), 0.6, 0.3 + 0.7 * wave(4, u)]);
+export const stripes = (scene, turns = 3) =>
+    byteTexture(scene, 32, (u, v) => [0.2 + 0.7 * wave(turns, u), 0.3 + 0.5 * wave(2, v), 0.6, 0.3 + 0.7 * wave(4, u)]);
 
 export const pbrWith = (scene, settings) =>
-    Object.assign(new B.PBRMaterial("theirs", scene), { albedoColor: new B.Color3(0.7, 0.4, 0.2), metallic: 0, roughness: 0.5 }, settings);
+    Object.assign(
+        new B.PBRMaterial("theirs", scene),
+        { albedoColor: new B.Color3(0.7, 0.4, 0.2), metallic: 0, roughness: 0.5 },
+        settings,
+    );
 
 export function litBall(scene, { isPainted = false } = {}) {
     sun(scene);
@@ -35,4 +40,5 @@ export async function expectAlike(actual, expected, most, name) {
     expect(percentile(actual.differences(expected), 0.995), name).to.be.at.most(most);
 }
 
-export const expectUnlike = (a, b, name = "the change") => expect(percentile(a.differences(b), 0.99), name).to.be.above(4);
+export const expectUnlike = (a, b, name = "the change") =>
+    expect(percentile(a.differences(b), 0.99), name).to.be.above(4);

@@ -9,7 +9,12 @@ export function hermite(points, x) {
     const [p, q] = [points[next - 1], points[next]];
     const [width, t] = [q.x - p.x, (x - p.x) / (q.x - p.x)];
     const [m0, m1] = [p.rightSlope, q.leftSlope].map((slope) => (slope === undefined ? q.y - p.y : slope * width));
-    return (2 * t ** 3 - 3 * t ** 2 + 1) * p.y + (t ** 3 - 2 * t ** 2 + t) * m0 + (3 * t ** 2 - 2 * t ** 3) * q.y + (t ** 3 - t ** 2) * m1;
+    return (
+        (2 * t ** 3 - 3 * t ** 2 + 1) * p.y +
+        (t ** 3 - 2 * t ** 2 + t) * m0 +
+        (3 * t ** 2 - 2 * t ** 3) * q.y +
+        (t ** 3 - t ** 2) * m1
+    );
 }
 
 /** The weights of the base and each layer. A layer is { height, sharpness, paintCurve, heightCurve }. */
@@ -21,7 +26,11 @@ export function weightsOf(mode, layers, [r, g, b, a]) {
         return paints.reduce(
             (below, paint, i) => {
                 const { sharpness, heightCurve } = layers[i + 1];
-                const mask = Math.min(1, sharpness * burn(paint, heightCurve ? hermite(heightCurve, layers[0].height) : 1 - layers[0].height));
+                const mask = Math.min(
+                    1,
+                    sharpness *
+                        burn(paint, heightCurve ? hermite(heightCurve, layers[0].height) : 1 - layers[0].height),
+                );
                 return [...times(below, 1 - mask), mask];
             },
             [1],

@@ -14,7 +14,8 @@ export const clamp01 = (x) => Math.min(1, Math.max(0, x));
 export const range = (count) => Array.from({ length: count }, (_, i) => i);
 
 /** A vector with no length is as wrong as can be. */
-export const degrees = (a, b) => (norm(a) && norm(b) ? (Math.atan2(norm(cross(a, b)), dot(a, b)) * 180) / Math.PI : 180);
+export const degrees = (a, b) =>
+    norm(a) && norm(b) ? (Math.atan2(norm(cross(a, b)), dot(a, b)) * 180) / Math.PI : 180;
 
 export function percentile(values, share) {
     expect(values.length && values.every(Number.isFinite), "there is nothing finite to measure").to.equal(true);
@@ -24,7 +25,9 @@ export function percentile(values, share) {
 export const worst = (values) => percentile(values, 1);
 
 export function expectClose(actual, expected, tolerance, message = "") {
-    expected.forEach((wanted, i) => expect(actual[i], `${message} component ${i} of ${actual}`).to.be.closeTo(wanted, tolerance));
+    expected.forEach((wanted, i) =>
+        expect(actual[i], `${message} component ${i} of ${actual}`).to.be.closeTo(wanted, tolerance),
+    );
 }
 
 export function seeded(seed) {

@@ -40,7 +40,12 @@ export async function readTarget(target) {
 }
 
 /** The scene's camera view as floats, bottom row first. */
-export async function render(scene, width = 128, height = width, { clear = [UNDRAWN, UNDRAWN, UNDRAWN, UNDRAWN], allowNaN = false } = {}) {
+export async function render(
+    scene,
+    width = 128,
+    height = width,
+    { clear = [UNDRAWN, UNDRAWN, UNDRAWN, UNDRAWN], allowNaN = false } = {},
+) {
     const target = new B.RenderTargetTexture("result", { width, height }, scene, {
         type: B.Constants.TEXTURETYPE_FLOAT,
         samplingMode: B.Texture.NEAREST_SAMPLINGMODE,
@@ -85,13 +90,17 @@ export class Picture {
     }
 
     get pixels() {
-        return Array.from({ length: this.width * this.height }, (_, i) => Array.from(this.data.subarray(4 * i, 4 * i + 4)));
+        return Array.from({ length: this.width * this.height }, (_, i) =>
+            Array.from(this.data.subarray(4 * i, 4 * i + 4)),
+        );
     }
 
     /** Pairs of this picture's pixels and another's, where either was drawn. There must be some. */
     pairs(other) {
         const theirs = other.pixels;
-        const pairs = this.pixels.map((pixel, i) => [pixel, theirs[i]]).filter(([a, b]) => a[0] !== UNDRAWN || b[0] !== UNDRAWN);
+        const pairs = this.pixels
+            .map((pixel, i) => [pixel, theirs[i]])
+            .filter(([a, b]) => a[0] !== UNDRAWN || b[0] !== UNDRAWN);
         expect(pairs.length, "too little was drawn").to.be.above(Math.min(20, theirs.length - 1));
         return pairs;
     }
@@ -99,7 +108,9 @@ export class Picture {
     /** The largest difference of each drawn pixel's channels, as a screen would show them, in 255ths. */
     differences(other) {
         const shown = (value) => (value === UNDRAWN ? -1 : Math.min(1, Math.max(0, value)));
-        return this.pairs(other).map(([a, b]) => 255 * Math.max(...[0, 1, 2].map((i) => Math.abs(shown(a[i]) - shown(b[i])))));
+        return this.pairs(other).map(
+            ([a, b]) => 255 * Math.max(...[0, 1, 2].map((i) => Math.abs(shown(a[i]) - shown(b[i])))),
+        );
     }
 
     /** This picture, another, and their difference. */
@@ -108,7 +119,9 @@ export class Picture {
         const row = 4 * this.width;
         const data = new Float32Array(3 * this.data.length);
         for (let y = 0; y < this.height; y++)
-            [this.data, other.data, difference].forEach((part, i) => data.set(part.subarray(y * row, (y + 1) * row), (3 * y + i) * row));
+            [this.data, other.data, difference].forEach((part, i) =>
+                data.set(part.subarray(y * row, (y + 1) * row), (3 * y + i) * row),
+            );
         return new Picture(data, 3 * this.width, this.height);
     }
 

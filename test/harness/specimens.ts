@@ -11,7 +11,14 @@ function sampleImage(scene) {
     const canvas = Object.assign(document.createElement("canvas"), { width: 2, height: 2 });
     canvas
         .getContext("2d")
-        .putImageData(new ImageData(Uint8ClampedArray.of(200, 90, 220, 255, 60, 160, 240, 255, 128, 128, 255, 255, 150, 200, 210, 255), 2), 0, 0);
+        .putImageData(
+            new ImageData(
+                Uint8ClampedArray.of(200, 90, 220, 255, 60, 160, 240, 255, 128, 128, 255, 255, 150, 200, 210, 255),
+                2,
+            ),
+            0,
+            0,
+        );
     return imageOf(new B.Texture(canvas.toDataURL(), scene));
 }
 
@@ -20,11 +27,12 @@ export function feed(block, scene, wants = (port) => !port.mesh && port.kind !==
     const random = seeded(7);
     return Object.entries(block.declaration.inputs).flatMap(([name, port]) => {
         if (port.kind === "image") return port.isOptional ? [] : (sampleImage(scene).connectTo(block[name]), []);
-        if (port.kind === "part")
+        if (port.kind === "object")
             return (
-                wire(new S.HeightLayerBlock(name), { albedo: value([random(), random(), random()]), height: sampleImage(scene) }).layer.connectTo(
-                    block[name],
-                ) && []
+                wire(new S.HeightLayerBlock(name), {
+                    albedo: value([random(), random(), random()]),
+                    height: sampleImage(scene),
+                }).layer.connectTo(block[name]) && []
             );
         if (!wants(port) || port.width === 16) return [];
         const numbers = range(port.width).map(() => random(0.3, 0.9));
@@ -39,7 +47,11 @@ export function outputOf(block) {
     const paint = () => value([0.7, 0.6, 0.2, 0.9]);
     const reader =
         block instanceof S.HeightLayerBlock
-            ? wire(new S.HeightBlendBlock("reader"), { base: new S.HeightLayerBlock("base").layer, layer1: block.layer, paint: paint() })
+            ? wire(new S.HeightBlendBlock("reader"), {
+                  base: new S.HeightLayerBlock("base").layer,
+                  layer1: block.layer,
+                  paint: paint(),
+              })
             : block;
     if (block instanceof S.HeightBlendBlock && !block.paint.isConnected) paint().connectTo(block.paint);
     return add(...reader.outputs.map((output, i) => op("Scale", [padded(output), 1 + i / 4])));
@@ -49,7 +61,9 @@ export const specimen = (scene, ...blocks) => showing(scene, add(...blocks.map(o
 
 export async function pictureOf(material) {
     const scene = material.getScene();
-    const quad = Object.assign(screenQuad(scene), { material: Object.assign(material, { ignoreAlpha: true, backFaceCulling: false }) });
+    const quad = Object.assign(screenQuad(scene), {
+        material: Object.assign(material, { ignoreAlpha: true, backFaceCulling: false }),
+    });
     const picture = await render(scene, 4);
     quad.dispose();
     return picture.pixels;
@@ -73,7 +87,9 @@ export function varied(block) {
             SavedFormula: () => formulaOf((value) => maths.mul(maths.sin(value), 3)),
             WaveSet: () => Object.assign(new S.WaveSet({ count: 3, seed: 5, size: 2 }), { time: 2 }),
         }[typeName];
-        block[name] = other ? other() : control.values[(control.values.indexOf(block[name]) + 1) % control.values.length];
+        block[name] = other
+            ? other()
+            : control.values[(control.values.indexOf(block[name]) + 1) % control.values.length];
     }
     return block;
 }

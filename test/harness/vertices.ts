@@ -1,7 +1,7 @@
 /** Reads values back from a vertex shader, one pixel for each vertex. */
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
-import { Build } from "../../src/graph/build.js";
+import { Build } from "../../src/graph/emit/build.js";
 import { attribute, block, emptyMaterial, showing, sizeFor } from "./graphs.js";
 import { cross, degrees, dot, minus, norm, plus, range, times } from "./numbers.js";
 import { render, UNDRAWN } from "./render.js";
@@ -36,7 +36,10 @@ export async function readVertices(mesh, material) {
     const [width, height] = sizeFor(count);
     mesh.setVerticesData(
         "uv5",
-        range(count).flatMap((i) => [(2 * ((i % width) + 0.5)) / width - 1, (2 * (Math.floor(i / width) + 0.5)) / height - 1]),
+        range(count).flatMap((i) => [
+            (2 * ((i % width) + 0.5)) / width - 1,
+            (2 * (Math.floor(i / width) + 0.5)) / height - 1,
+        ]),
     );
     Object.assign(mesh, { material, alwaysSelectAsActiveMesh: true, isUnIndexed: true });
     const pixels = (await render(mesh.getScene(), width, height)).pixels.slice(0, count);
@@ -70,7 +73,8 @@ export function geometryNormals(mesh, moved, isMirrored = false) {
             const [from, to] = [keys[corner], keys[corners[(j + 1) % 3]]];
             if (from !== to && !openEdges.delete(`${to}|${from}`)) openEdges.add(`${from}|${to}`);
         });
-        for (const corner of corners) sums.set(keys[corner], plus(sums.get(keys[corner]), times(areaOf(moved, corners), side)));
+        for (const corner of corners)
+            sums.set(keys[corner], plus(sums.get(keys[corner]), times(areaOf(moved, corners), side)));
     }
     for (const edge of openEdges) sums.set(edge.split("|")[0], [0, 0, 0]);
     return keys.map((key) => sums.get(key));
@@ -78,8 +82,12 @@ export function geometryNormals(mesh, moved, isMirrored = false) {
 
 /** How far each normal lies from the displaced geometry's own, in degrees. */
 export function errorsAgainstGeometry(mesh, moved, normals, isMirrored = false) {
-    return geometryNormals(mesh, moved, isMirrored).flatMap((expected, i) => (norm(expected) ? [degrees(normals[i], expected)] : []));
+    return geometryNormals(mesh, moved, isMirrored).flatMap((expected, i) =>
+        norm(expected) ? [degrees(normals[i], expected)] : [],
+    );
 }
 
-export const fineGround = (scene, subdivisions = 128) => B.MeshBuilder.CreateGround("ground", { width: 2, height: 2, subdivisions, updatable: true }, scene);
-export const fineSphere = (scene, segments = 100) => B.MeshBuilder.CreateSphere("sphere", { diameter: 2, segments, updatable: true }, scene);
+export const fineGround = (scene, subdivisions = 128) =>
+    B.MeshBuilder.CreateGround("ground", { width: 2, height: 2, subdivisions, updatable: true }, scene);
+export const fineSphere = (scene, segments = 100) =>
+    B.MeshBuilder.CreateSphere("sphere", { diameter: 2, segments, updatable: true }, scene);

@@ -18,7 +18,11 @@ const DunesBlock = defineBlock({
     outputs: { output: vec3("The moved point.") },
     carriesPosition: true,
     maths({ position: [x, y, z], height }) {
-        const [dunes] = repeat(3, [0, height, 3], ([total, size, rate]) => [add(total, mul(size, sin(mul(add(x, z), rate)))), mul(size, 0.4), mul(rate, 1.9)]);
+        const [dunes] = repeat(3, [0, height, 3], ([total, size, rate]) => [
+            add(total, mul(size, sin(mul(add(x, z), rate)))),
+            mul(size, 0.4),
+            mul(rate, 1.9),
+        ]);
         const [rise] = when(x, [mul(dunes, x, x)], [0]);
         return { output: [x, add(y, rise), z] };
     },
@@ -31,7 +35,10 @@ onBackends("A user's block", (test) => {
     test("with a branch and a loop has normals within 0.5° of the geometry's", async (scene) => {
         const ground = fineGround(scene, 200);
         const moved = () => dunes.position(attribute("position"));
-        const [positions, normals] = [await perVertex(ground, moved()), await perVertex(ground, S.wire(new S.RebuildNormalBlock(), { position: moved() }).normal)];
+        const [positions, normals] = [
+            await perVertex(ground, moved()),
+            await perVertex(ground, S.wire(new S.RebuildNormalBlock(), { position: moved() }).normal),
+        ];
         expect(worst(positions.map(([, y]) => y))).to.be.above(0.05);
         expect(worst(errorsAgainstGeometry(ground, positions, normals))).to.be.below(0.5);
     });
@@ -42,35 +49,64 @@ onBackends("A user's block", (test) => {
         const expected = await pictureOf(ball, material);
         expect(ball.getBoundingInfo().maximum.y).to.be.within(1.75, 2.5);
         await expectAlike(await pictureOf(ball, await built(reloaded(material))), expected, 0, "reloaded block");
-        await expectAlike(await pictureOf(ball, S.applySurface(pbrWith(scene), dunes)._material), expected, 2, "hosted block");
+        await expectAlike(
+            await pictureOf(ball, S.applySurface(pbrWith(scene), dunes)._material),
+            expected,
+            2,
+            "hosted block",
+        );
     });
 });
 
 onBackends("A formula", (test) => {
     const sockets = (texture) => ({
-        albedo: S.formula((color, { sampleColor, uniform, uv, time }) => add(mul(color, xyz(sampleColor(texture, mul(uv, 2))), uniform("gain", 1.2)), mul(time, 0)), "Tint"),
+        albedo: S.formula(
+            (color, { sampleColor, uniform, uv, time }) =>
+                add(mul(color, xyz(sampleColor(texture, mul(uv, 2))), uniform("gain", 1.2)), mul(time, 0)),
+            "Tint",
+        ),
         roughness: S.formula((roughness) => sub(roughness, 0.2)),
     });
 
     test("reads a texture, uniforms and its socket, as stock properties do", async (scene) => {
         const ball = litBall(scene);
-        const material = await built(S.toNodeMaterial(pbrWith(scene), sockets(Object.assign(stripes(scene), { gammaSpace: true }))));
+        const material = await built(
+            S.toNodeMaterial(pbrWith(scene), sockets(Object.assign(stripes(scene), { gammaSpace: true }))),
+        );
         material.getBlockByName("gain").value = 0.5;
         const albedoTexture = Object.assign(stripes(scene), { gammaSpace: true, uScale: 2, vScale: 2, level: 0.5 });
-        await expectAlike(await pictureOf(ball, material), await pictureOf(ball, pbrWith(scene, { albedoTexture, roughness: 0.3 })), 1, "formula");
+        await expectAlike(
+            await pictureOf(ball, material),
+            await pictureOf(ball, pbrWith(scene, { albedoTexture, roughness: 0.3 })),
+            1,
+            "formula",
+        );
     });
 
     test("is saved as data, and opens with its picture", async (scene) => {
         const ball = litBall(scene);
-        const material = await built(S.createSurfaceMaterial("tinted", scene, [sockets(stripes(scene)), S.wobble({ speed: 0 })]));
+        const material = await built(
+            S.createSurfaceMaterial("tinted", scene, [sockets(stripes(scene)), S.wobble({ speed: 0 })]),
+        );
         expect(JSON.stringify(material.serialize())).not.to.match(/=>|function/);
-        expect(["Tint time", "wobble amplitude", "wobble wavenumber", "wobble speed", "wobble time"].filter((name) => !material.getBlockByName(name))).to.deep.equal([]);
-        await expectAlike(await pictureOf(ball, await built(reloaded(material))), await pictureOf(ball, material), 0, "reloaded formula");
+        expect(
+            ["Tint time", "wobble amplitude", "wobble wavenumber", "wobble speed", "wobble time"].filter(
+                (name) => !material.getBlockByName(name),
+            ),
+        ).to.deep.equal([]);
+        await expectAlike(
+            await pictureOf(ball, await built(reloaded(material))),
+            await pictureOf(ball, material),
+            0,
+            "reloaded formula",
+        );
     });
 
     test("keeps users' names out of its shader", async (scene) => {
         const name = '"; }\n#include<nothing>';
-        const material = S.createSurfaceMaterial("named", scene, { albedo: S.formula((color, { uniform }) => mul(color, uniform(name, 0.5)), name) });
+        const material = S.createSurfaceMaterial("named", scene, {
+            albedo: S.formula((color, { uniform }) => mul(color, uniform(name, 0.5)), name),
+        });
         litBall(scene).material = await built(material);
         expect((await render(scene, 8)).center[0]).to.be.within(0.1, 1);
     });

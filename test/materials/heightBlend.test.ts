@@ -10,8 +10,16 @@ import { render, settle } from "../harness/render.js";
 const [RED, GREEN] = [B.Color3.Red(), B.Color3.Green()];
 const UNLIT = { options: { pbr: { unlit: true } } };
 const redUnderGreen = (scene, options = {}) =>
-    S.createHeightBlendMaterial("blend", scene, { base: { albedo: RED }, layers: [{ albedo: GREEN }], ...options }, UNLIT);
-const checker = (scene) => byteTexture(scene, 32, (u, v) => [u, v, (Math.floor(4 * u) + Math.floor(4 * v)) % 2, 0.3 + 0.5 * u], { gammaSpace: true });
+    S.createHeightBlendMaterial(
+        "blend",
+        scene,
+        { base: { albedo: RED }, layers: [{ albedo: GREEN }], ...options },
+        UNLIT,
+    );
+const checker = (scene) =>
+    byteTexture(scene, 32, (u, v) => [u, v, (Math.floor(4 * u) + Math.floor(4 * v)) % 2, 0.3 + 0.5 * u], {
+        gammaSpace: true,
+    });
 
 function plane(scene, material, color?, x = 0) {
     const mesh = Object.assign(B.MeshBuilder.CreatePlane("plane", { size: 1.5 }, scene), { material });
@@ -26,10 +34,18 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
     test("with no paint it matches PBRMaterial with the base maps, under a light, an environment and a shadow", async (scene) => {
         environment(scene);
         const generator = new B.ShadowGenerator(256, sun(scene)).addShadowCaster(
-            Object.assign(B.MeshBuilder.CreateBox("caster", { size: 0.6 }, scene), { position: new B.Vector3(-1, 1.6, -2.5) }),
+            Object.assign(B.MeshBuilder.CreateBox("caster", { size: 0.6 }, scene), {
+                position: new B.Vector3(-1, 1.6, -2.5),
+            }),
         );
-        const sphere = Object.assign(B.MeshBuilder.CreateSphere("sphere", { diameter: 3 }, scene), { receiveShadows: true });
-        const [albedo, normal, orm] = [checker(scene), bumps(scene), byteTexture(scene, 16, (u, v) => [0.5 + u / 2, 0.3 + v / 2, u])];
+        const sphere = Object.assign(B.MeshBuilder.CreateSphere("sphere", { diameter: 3 }, scene), {
+            receiveShadows: true,
+        });
+        const [albedo, normal, orm] = [
+            checker(scene),
+            bumps(scene),
+            byteTexture(scene, 16, (u, v) => [0.5 + u / 2, 0.3 + v / 2, u]),
+        ];
         const packing = {
             useRoughnessFromMetallicTextureAlpha: false,
             useRoughnessFromMetallicTextureGreen: true,
@@ -47,12 +63,15 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
             ...greenUp,
         });
         const expected = await render(scene, 96);
-        sphere.material = S.createHeightBlendMaterial("blend", scene, { base: { albedo, normal, orm }, layers: [{ albedo: GREEN, roughness: 0 }] });
+        sphere.material = S.createHeightBlendMaterial("blend", scene, {
+            base: { albedo, normal, orm },
+            layers: [{ albedo: GREEN, roughness: 0 }],
+        });
         expect(percentile((await render(scene, 96)).differences(expected), 0.99)).to.be.below(1);
         expect(generator.getShadowMap().renderList).to.have.length(1);
     });
 
-    test("a flat normal map with level 0.5 is still flat (case 7)", async (scene) => {
+    test("a flat normal map with level 0.5 is still flat", async (scene) => {
         sun(scene);
         const mesh = plane(scene, S.createSurfaceMaterial("plain", scene));
         const expected = await render(scene, 16);
@@ -68,7 +87,7 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
         }
     });
 
-    test("one material serves a painted plane, and a box with no colours or tangents (case 12)", async (scene) => {
+    test("one material serves a painted plane, and a box with no colours or tangents", async (scene) => {
         const material = redUnderGreen(scene, { base: { albedo: RED, normal: bumps(scene) } });
         plane(scene, material, [1, 0, 0], -1);
         Object.assign(B.MeshBuilder.CreateBox("box", {}, scene), { material }).position.x = 1;
@@ -76,7 +95,7 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
         expectClose([...painted, ...box], [0, 1, 0, 1, 1, 0, 0, 1], 1e-3);
     });
 
-    test("stored paint is used as it is, or as it was seen when declared sRGB (case 15)", async (scene) => {
+    test("stored paint is used as it is, or as it was seen when declared sRGB", async (scene) => {
         const mesh = plane(scene, null, [0.214, 0, 1, 0.214]);
         for (const [srgb, expected] of [
             [false, [0.214, 0, 1, 0.214]],
@@ -87,7 +106,7 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
         }
     });
 
-    test("thin instances are painted by their colours (case 16), and so are instances", async (scene) => {
+    test("thin instances are painted by their colours, and so are instances", async (scene) => {
         const thin = plane(scene, redUnderGreen(scene));
         thin.thinInstanceAdd([B.Matrix.Translation(-1, 0, 0), B.Matrix.Translation(1, 0, 0)]);
         thin.thinInstanceSetBuffer("color", Float32Array.of(0, 0, 0, 1, 1, 0, 0, 1), 4);
@@ -97,12 +116,17 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
         thin.dispose();
         source.registerInstancedBuffer("instanceColor", 4);
         source.instancedBuffers.instanceColor = new B.Color4(1, 0, 0, 1);
-        Object.assign(source.createInstance("instance"), { position: new B.Vector3(1, 0, 0) }).instancedBuffers.instanceColor = new B.Color4(0, 0, 0, 1);
+        Object.assign(source.createInstance("instance"), {
+            position: new B.Vector3(1, 0, 0),
+        }).instancedBuffers.instanceColor = new B.Color4(0, 0, 0, 1);
         expectClose((await leftAndRight(scene)).flat(), [0, 1, 0, 1, 1, 0, 0, 1], 1e-3);
     });
 
     test("a splat map paints, and a tint changes with no recompile", async (scene) => {
-        const material = redUnderGreen(scene, { paint: byteTexture(scene, 8, (u) => [Number(u > 0.5), 0, 0, 1]), layers: [{ tint: B.Color3.Black() }] });
+        const material = redUnderGreen(scene, {
+            paint: byteTexture(scene, 8, (u) => [Number(u > 0.5), 0, 0, 1]),
+            layers: [{ tint: B.Color3.Black() }],
+        });
         plane(scene, material).scaling.x = 3;
         expectClose((await leftAndRight(scene)).flat(), [1, 0, 0, 1, 0, 0, 0, 1], 2e-3);
         const { effect } = scene.meshes[0].subMeshes[0];
@@ -112,7 +136,7 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
         expect([material.buildId, scene.meshes[0].subMeshes[0].effect]).to.deep.equal([buildId, effect]);
     });
 
-    test("a texture's scale applies, set before or after the build (case 33)", async (scene) => {
+    test("a texture's scale applies, set before or after the build", async (scene) => {
         const pictureIn = async (where, isLate) => {
             const albedo = Object.assign(checker(where), { uScale: isLate ? 1 : 2 });
             const mesh = plane(where, redUnderGreen(where, { base: { albedo } }));
@@ -123,11 +147,15 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
         const reference = newScene(await engineOf("WebGL2"));
         plane(
             reference,
-            Object.assign(new B.PBRMaterial("stock", reference), { unlit: true, albedoTexture: Object.assign(checker(reference), { uScale: 2 }) }),
+            Object.assign(new B.PBRMaterial("stock", reference), {
+                unlit: true,
+                albedoTexture: Object.assign(checker(reference), { uScale: 2 }),
+            }),
         );
         const expected = await render(reference, 64);
         reference.dispose();
-        for (const isLate of [false, true]) expect(percentile((await pictureIn(scene, isLate)).differences(expected), 0.99), backend).to.be.below(1);
+        for (const isLate of [false, true])
+            expect(percentile((await pictureIn(scene, isLate)).differences(expected), 0.99), backend).to.be.below(1);
     });
 
     test("five full packed layers fit in 16 samplers with an environment and a shadow, and unpacked ones are refused", async (scene) => {
@@ -141,24 +169,41 @@ onBackends("createHeightBlendMaterial", (test, backend) => {
             specular: 0.5,
             ambientOcclusion: 0.9,
         }));
-        mesh.material = S.createHeightBlendMaterial("five", scene, { base, layers, mode: S.HeightBlendMode.HeightPerLayer });
+        mesh.material = S.createHeightBlendMaterial("five", scene, {
+            base,
+            layers,
+            mode: S.HeightBlendMode.HeightPerLayer,
+        });
         await render(scene, 16);
-        const compiled = mesh.subMeshes[0]._drawWrappers.find((wrapper) => wrapper?.effect && !wrapper.defines.SURFACE_PASS).effect;
-        expect(compiled.fragmentSourceCode.match(/uniform +(highp )? *sampler|@binding\(\d+\) var \w+ *: *texture_/g).length).to.be.within(12, 16);
+        const compiled = mesh.subMeshes[0]._drawWrappers.find(
+            (wrapper) => wrapper?.effect && !wrapper.defines.SURFACE_PASS,
+        ).effect;
+        expect(
+            compiled.fragmentSourceCode.match(/uniform +(highp )? *sampler|@binding\(\d+\) var \w+ *: *texture_/g)
+                .length,
+        ).to.be.within(12, 16);
 
         const materials = scene.materials.length;
         const separate = range(5).map(() =>
-            Object.fromEntries(["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion", "height"].map((map) => [map, checker(scene)])),
+            Object.fromEntries(
+                ["albedo", "normal", "roughness", "metallic", "specular", "ambientOcclusion", "height"].map((map) => [
+                    map,
+                    checker(scene),
+                ]),
+            ),
         );
-        expect(() => S.createHeightBlendMaterial("many", scene, { base: separate[0], layers: separate.slice(1) })).to.throw(
-            /needs 36 samplers.*device has \d+.*Pack maps/,
-        );
+        expect(() =>
+            S.createHeightBlendMaterial("many", scene, { base: separate[0], layers: separate.slice(1) }),
+        ).to.throw(/needs 36 samplers.*device has \d+.*Pack maps/);
         expect(scene.materials).to.have.length(materials);
     });
 
     test("a displacement reads a layer's packed height from its channel", async (scene) => {
         const mesh = plane(scene, null);
-        const pictureOf = (options) => ((mesh.material = S.createDisplacementMaterial("relief", scene, { scale: 4, ...options }, UNLIT)), render(scene, 32));
+        const pictureOf = (options) => (
+            (mesh.material = S.createDisplacementMaterial("relief", scene, { scale: 4, ...options }, UNLIT)),
+            render(scene, 32)
+        );
         const height = byteTexture(scene, 2, () => [0, 0, 0, 1]);
         const moved = await pictureOf({ height, heightChannel: S.MapChannel.Alpha });
         expect(worst(moved.differences(await pictureOf({ height: 1 })))).to.be.below(1);

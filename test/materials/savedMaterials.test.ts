@@ -20,7 +20,11 @@ async function offerFixture(scene, name) {
 }
 
 const linksOf = ({ blocks, plugins }) =>
-    (blocks ?? plugins.SurfacePlugin.graph.blocks).map(({ customType, inputs }) => [customType, ...inputs.flatMap((input) => input.targetConnectionName ?? [])].join()).sort();
+    (blocks ?? plugins.SurfacePlugin.graph.blocks)
+        .map(({ customType, inputs }) =>
+            [customType, ...inputs.flatMap((input) => input.targetConnectionName ?? [])].join(),
+        )
+        .sort();
 
 onBackends("Whole materials saved in format 1", (test) => {
     for (const name of Object.keys(READY_MADE)) {
@@ -31,7 +35,14 @@ onBackends("Whole materials saved in format 1", (test) => {
             expect(response.ok, `${name} has no saved fixture`).to.equal(true);
 
             const saved = await response.json();
-            const material = await built(B[saved.blocks ? "NodeMaterial" : "PBRMaterial"].Parse(structuredClone(saved), scene, "", Number(scene.getEngine().isWebGPU)));
+            const material = await built(
+                B[saved.blocks ? "NodeMaterial" : "PBRMaterial"].Parse(
+                    structuredClone(saved),
+                    scene,
+                    "",
+                    Number(scene.getEngine().isWebGPU),
+                ),
+            );
             expect(linksOf(material.serialize())).to.deep.equal(linksOf(saved));
             const differences = (await portrait(material)).differences(await loadPicture(`${FOLDER}/${name}.png`));
             if (DRIVER === "mesa" && SHOW_ANISOTROPIC_FILTERING.includes(name)) return;

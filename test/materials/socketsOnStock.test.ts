@@ -54,7 +54,9 @@ class Tint extends B.MaterialPluginBase {
         return true;
     }
     getCustomCode(stage, isWgsl) {
-        return stage === "fragment" ? { CUSTOM_FRAGMENT_UPDATE_ALBEDO: `surfaceAlbedo *= vec3${isWgsl ? "f" : ""}(0.3, 1.0, 0.5);` } : null;
+        return stage === "fragment"
+            ? { CUSTOM_FRAGMENT_UPDATE_ALBEDO: `surfaceAlbedo *= vec3${isWgsl ? "f" : ""}(0.3, 1.0, 0.5);` }
+            : null;
     }
 }
 
@@ -80,7 +82,8 @@ const KEPT = {
     "a cut-out": (m) => [set(m, { alphaCutOff: 0.6, transparencyMode: B.Material.MATERIAL_ALPHATEST }), set(m.albedoTexture, { hasAlpha: true })],
 };
 
-const heights = (scene) => byteTexture(scene, 64, (u, v) => Array(3).fill(0.5 + 0.5 * Math.sin(6 * Math.PI * u) * Math.sin(4 * Math.PI * v)));
+const heights = (scene) =>
+    byteTexture(scene, 64, (u, v) => Array(3).fill(0.5 + 0.5 * Math.sin(6 * Math.PI * u) * Math.sin(4 * Math.PI * v)));
 
 /** Stock maths, noise and a texture, wired by hand. */
 function stockBlocks(scene) {
@@ -88,9 +91,16 @@ function stockBlocks(scene) {
     return {
         albedo(own, graph) {
             const noise = S.wire(new B.SimplexPerlin3DBlock("noise"), { seed: graph.position }).output;
-            const texel = S.wire(set(new B.TextureBlock("map"), { texture, convertToLinearSpace: true }), { uv: graph.uv }).rgb;
-            const cells = S.wire(new B.WorleyNoise3DBlock("cells"), { seed: graph.position, jitter: S.uniform("jitter", 1) }).x;
-            const gradient = S.wire(new B.ClampBlock("share"), { value: S.wire(new B.AddBlock("sum"), { left: noise, right: cells }).output }).output;
+            const texel = S.wire(set(new B.TextureBlock("map"), { texture, convertToLinearSpace: true }), {
+                uv: graph.uv,
+            }).rgb;
+            const cells = S.wire(new B.WorleyNoise3DBlock("cells"), {
+                seed: graph.position,
+                jitter: S.uniform("jitter", 1),
+            }).x;
+            const gradient = S.wire(new B.ClampBlock("share"), {
+                value: S.wire(new B.AddBlock("sum"), { left: noise, right: cells }).output,
+            }).output;
             return S.wire(new B.LerpBlock("blend"), { left: own, right: texel, gradient }).output;
         },
     };
@@ -108,11 +118,17 @@ const EFFECTS = {
     "triplanar layers": (scene) => S.heightBlend({ layers: [{ albedo: heights(scene), normal: bumps(scene), projection: S.LayerProjection.Triplanar }] }),
     "a brushed grain": () => [S.surfaceMaps({ metallic: 1, roughness: 0.3 }), S.anisotropy({ angle: 0.6 })],
     "a spun grain": () => [S.surfaceMaps({ metallic: 1, roughness: 0.3 }), S.anisotropy({ spun: { axis: new Vector3(0, 0.3, 1) } })],
-    "a world normal": () => ({ worldNormal: S.formula(([x, y, z]) => [x, 0.3, z]) }),
+    "a world normal": () => ({ worldNormal: S.formula(([x, , z]) => [x, 0.3, z]) }),
     "stock blocks": stockBlocks,
 };
 
-const mapped = (scene) => pbrWith(scene, { albedoTexture: stripes(scene), bumpTexture: bumps(scene), metallicTexture: stripes(scene, 2), metallic: 0.3 });
+const mapped = (scene) =>
+    pbrWith(scene, {
+        albedoTexture: stripes(scene),
+        bumpTexture: bumps(scene),
+        metallicTexture: stripes(scene, 2),
+        metallic: 0.3,
+    });
 
 async function applied(material, sockets) {
     await built(S.applySurface(material, sockets).graph);
@@ -128,7 +144,10 @@ onBackends("Sockets on a stock material", (test, backend) => {
             setProperty(stock, scene);
             const [before, expected] = [await pictureOf(ball, ours), await pictureOf(ball, stock)];
             expectUnlike(expected, before);
-            await applied(ours, Object.fromEntries(Object.entries(values).map(([socket, value]) => [socket, constant(value)])));
+            await applied(
+                ours,
+                Object.fromEntries(Object.entries(values).map(([socket, value]) => [socket, constant(value)])),
+            );
             await expectAlike(await pictureOf(ball, ours), expected, 1, `constant ${name} ${backend}`);
         });
     }
@@ -142,7 +161,9 @@ onBackends("Sockets on a stock material", (test, backend) => {
             const expected = await pictureOf(ball, material);
             expectUnlike(expected, plain);
             // Babylon's anisotropic highlight ignores a normal map, even at no strength.
-            const names = PIXEL_SOCKETS.filter((socket) => material.anisotropy.isEnabled || !socket.startsWith("anisotropy"));
+            const names = PIXEL_SOCKETS.filter(
+                (socket) => material.anisotropy.isEnabled || !socket.startsWith("anisotropy"),
+            );
             await applied(material, timesOne("position", ...names));
             await expectAlike(await pictureOf(ball, material), expected, 1, `kept ${name} ${backend}`);
         });
@@ -155,25 +176,44 @@ onBackends("Sockets on a stock material", (test, backend) => {
                 const material = make(scene);
                 const expected = await pictureOf(ball, await built(S.toNodeMaterial(material, effect(scene))));
                 expectUnlike(expected, await pictureOf(ball, material));
-                await expectAlike(await pictureOf(ball, await applied(material, effect(scene))), expected, 2, `hosts ${name} ${which} ${backend}`);
+                await expectAlike(
+                    await pictureOf(ball, await applied(material, effect(scene))),
+                    expected,
+                    2,
+                    `hosts ${name} ${which} ${backend}`,
+                );
             });
         }
     }
 
     test("an OpenPBRMaterial's vertices move, with their normals, as if by hand", async (scene) => {
         const ball = litBall(scene);
-        const make = () => set(new B.OpenPBRMaterial("open", scene), { specularRoughness: 0.4, geometryNormalTexture: bumps(scene) });
-        const moved = await pictureOf(ball, await applied(make(), { position: S.formula(([x, y, z]) => [x, mul(y, 0.5), z]) }));
+        const make = () =>
+            set(new B.OpenPBRMaterial("open", scene), { specularRoughness: 0.4, geometryNormalTexture: bumps(scene) });
+        const moved = await pictureOf(
+            ball,
+            await applied(make(), { position: S.formula(([x, y, z]) => [x, mul(y, 0.5), z]) }),
+        );
         ball.scaling.y = 0.5;
         await expectAlike(moved, await pictureOf(ball, make()), 2, `open moved ${backend}`);
     });
 
     test("an OpenPBRMaterial takes a normal, with or without a map of its own", async (scene) => {
         const ball = litBall(scene);
-        const make = (geometryNormalTexture) => set(new B.OpenPBRMaterial("open", scene), UPRIGHT, { specularRoughness: 0.4, geometryNormalTexture, forceIrradianceInFragment: true });
+        const make = (geometryNormalTexture) =>
+            set(new B.OpenPBRMaterial("open", scene), UPRIGHT, {
+                specularRoughness: 0.4,
+                geometryNormalTexture,
+                forceIrradianceInFragment: true,
+            });
         const expected = await pictureOf(ball, make(tilted(scene)));
         for (const own of [null, bumps(scene)]) {
-            await expectAlike(await pictureOf(ball, await applied(make(own), { normal: constant(Color3.FromArray(TILT)) })), expected, 2, `open normal ${backend}`);
+            await expectAlike(
+                await pictureOf(ball, await applied(make(own), { normal: constant(Color3.FromArray(TILT)) })),
+                expected,
+                2,
+                `open normal ${backend}`,
+            );
         }
     });
 });

@@ -26,11 +26,22 @@ import { bumps, environment, showNormals, sun } from "../harness/pbr.js";
 import { built, frame, render, settle, UNDRAWN } from "../harness/render.js";
 import { fineGround, perVertex, vertexData } from "../harness/vertices.js";
 
-const ball = (scene, material) => Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 3, segments: 48 }, scene), { material });
+const ball = (scene, material) =>
+    Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 3, segments: 48 }, scene), { material });
 const pattern = (scene, gammaSpace = false) =>
-    byteTexture(scene, 32, (u, v) => [0.3 + 0.6 * u, 0.25 + 0.6 * v, 0.5 + 0.4 * Math.sin(20 * u), 0.5 + 0.5 * Math.sin(25 * v)], { gammaSpace });
+    byteTexture(
+        scene,
+        32,
+        (u, v) => [0.3 + 0.6 * u, 0.25 + 0.6 * v, 0.5 + 0.4 * Math.sin(20 * u), 0.5 + 0.5 * Math.sin(25 * v)],
+        { gammaSpace },
+    );
 const stock = (scene, settings = {}) =>
-    Object.assign(new B.PBRMaterial("stock", scene), { metallic: 0.2, roughness: 0.45, albedoColor: new B.Color3(0.8, 0.4, 0.2), ...settings });
+    Object.assign(new B.PBRMaterial("stock", scene), {
+        metallic: 0.2,
+        roughness: 0.45,
+        albedoColor: new B.Color3(0.8, 0.4, 0.2),
+        ...settings,
+    });
 const CLEAR = { clear: [0.1, 0.2, 0.3, 1] };
 
 function lookAtGround(scene) {
@@ -57,8 +68,14 @@ onBackends("toNodeMaterial", (test) => {
                 useAmbientInGrayScale: true,
                 ambientTextureStrength: 0.8,
             }),
-        "a normal map whose uvs are turned": (scene) => stock(scene, { bumpTexture: Object.assign(bumps(scene), { wAng: 1, uScale: -1 }) }),
-        emission: (scene) => stock(scene, { emissiveColor: new B.Color3(0.1, 0.5, 0.2), emissiveTexture: pattern(scene, true), emissiveIntensity: 1.5 }),
+        "a normal map whose uvs are turned": (scene) =>
+            stock(scene, { bumpTexture: Object.assign(bumps(scene), { wAng: 1, uScale: -1 }) }),
+        emission: (scene) =>
+            stock(scene, {
+                emissiveColor: new B.Color3(0.1, 0.5, 0.2),
+                emissiveTexture: pattern(scene, true),
+                emissiveIntensity: 1.5,
+            }),
         "a cut-out with two sides": (scene) =>
             stock(scene, {
                 albedoTexture: Object.assign(pattern(scene, true), { hasAlpha: true }),
@@ -84,7 +101,12 @@ onBackends("toNodeMaterial", (test) => {
             return material;
         },
         anisotropy: (scene, material = stock(scene, { metallic: 1, bumpTexture: bumps(scene) })) => {
-            Object.assign(material.anisotropy, { isEnabled: true, intensity: 0.7, angle: 0.5, texture: pattern(scene) });
+            Object.assign(material.anisotropy, {
+                isEnabled: true,
+                intensity: 0.7,
+                angle: 0.5,
+                texture: pattern(scene),
+            });
             return material;
         },
         "no light": (scene) => stock(scene, { unlit: true, albedoTexture: pattern(scene, true) }),
@@ -118,7 +140,9 @@ onBackends("toNodeMaterial", (test) => {
             setHandedness(scene, isRightHanded);
             sun(scene);
             environment(scene);
-            const mesh = Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 3, segments: 4 }, scene), { material: FEATURES[feature](scene) });
+            const mesh = Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 3, segments: 4 }, scene), {
+                material: FEATURES[feature](scene),
+            });
             mesh.removeVerticesData("normal");
             const expected = await render(scene, 96, 96, CLEAR);
             mesh.material = S.toNodeMaterial(mesh.material);
@@ -131,7 +155,9 @@ onBackends("toNodeMaterial", (test) => {
         source.sheen.isEnabled = true;
         expect(() => S.toNodeMaterial(source)).to.throw('toNodeMaterial("stock") would lose: sheen, lightmap.');
         expect(() => S.toNodeMaterial(source, [], { drop: ["sheen"] })).to.throw("would lose: lightmap.");
-        expect(() => S.toNodeMaterial(new B.StandardMaterial("old", scene))).to.throw("expected a PBRMaterial, not StandardMaterial");
+        expect(() => S.toNodeMaterial(new B.StandardMaterial("old", scene))).to.throw(
+            "expected a PBRMaterial, not StandardMaterial",
+        );
         expect(await built(S.toNodeMaterial(source, [], { drop: true }))).to.be.instanceOf(B.NodeMaterial);
     });
 });
@@ -143,7 +169,10 @@ onBackends("The common graph", (test) => {
         const flat = await shadingNormals(scene, mesh.material);
         mesh.removeVerticesData("normal");
         for (const stage of [S.RebuildNormalStage.Vertex, S.RebuildNormalStage.Pixel]) {
-            mesh.material = S.createSurfaceMaterial("moved", scene, { position: (position) => add(position, [0, 0, 0]), options: { stage } });
+            mesh.material = S.createSurfaceMaterial("moved", scene, {
+                position: (position) => add(position, [0, 0, 0]),
+                options: { stage },
+            });
             expect(worst((await shadingNormals(scene, mesh.material)).differences(flat))).to.be.below(1);
         }
     });
@@ -151,7 +180,11 @@ onBackends("The common graph", (test) => {
     test("a normal map does not tilt a mesh whose uvs are missing or all alike", async (scene) => {
         const mesh = ball(scene, S.createSurfaceMaterial("plain", scene));
         const plain = await shadingNormals(scene, mesh.material);
-        mesh.material = S.createSurfaceMaterial("mapped", scene, S.surfaceMaps({ normal: byteTexture(scene, 4, () => [0.8, 0.5, 0.9]) }));
+        mesh.material = S.createSurfaceMaterial(
+            "mapped",
+            scene,
+            S.surfaceMaps({ normal: byteTexture(scene, 4, () => [0.8, 0.5, 0.9]) }),
+        );
         expect(worst((await shadingNormals(scene, mesh.material)).differences(plain))).to.be.above(50);
         mesh.setVerticesData(
             "uv",
@@ -200,7 +233,10 @@ onBackends("The common graph", (test) => {
     test("gives meshes that share it their own morphs", async (scene) => {
         const material = S.createSurfaceMaterial("shared", scene);
         for (const influence of [1, 0.01]) {
-            const mesh = Object.assign(B.MeshBuilder.CreatePlane("plane", {}, scene), { material, morphTargetManager: new B.MorphTargetManager(scene) });
+            const mesh = Object.assign(B.MeshBuilder.CreatePlane("plane", {}, scene), {
+                material,
+                morphTargetManager: new B.MorphTargetManager(scene),
+            });
             const target = new B.MorphTarget("away", influence, scene);
             target.setPositions(mesh.getVerticesData("position").map((x, i) => (i % 3 ? x : x + 1.5)));
             mesh.morphTargetManager.addTarget(target);
@@ -214,7 +250,10 @@ onBackends("The common graph", (test) => {
         const mesh = ball(scene, null);
         const centers = [];
         for (const specular of [1, 0]) {
-            mesh.material = S.createHeightBlendMaterial("blend", scene, { base: { albedo: B.Color3.Black(), roughness: 0.4, specular }, layers: [{}] });
+            mesh.material = S.createHeightBlendMaterial("blend", scene, {
+                base: { albedo: B.Color3.Black(), roughness: 0.4, specular },
+                layers: [{}],
+            });
             centers.push((await render(scene, 32)).center[0]);
         }
         expect(centers[0]).to.be.above(0.3);
@@ -222,7 +261,9 @@ onBackends("The common graph", (test) => {
     });
 
     test("a moving socket that reads the moved surface is told what to read", (scene) => {
-        expect(() => S.createSurfaceMaterial("circular", scene, { position: (_input, graph) => graph.worldPosition })).to.throw("restWorldPosition");
+        expect(() =>
+            S.createSurfaceMaterial("circular", scene, { position: (_input, graph) => graph.worldPosition }),
+        ).to.throw("restWorldPosition");
     });
 });
 
@@ -238,7 +279,11 @@ onBackends("createDisplacementMaterial", (test) => {
         lookAtGround(scene);
         const ground = fineGround(scene, 48);
         const { normal, ...relief } = maps(scene);
-        const normalsOf = (options) => shadingNormals(scene, (ground.material = S.createDisplacementMaterial("relief", scene, { ...relief, ...options })));
+        const normalsOf = (options) =>
+            shadingNormals(
+                scene,
+                (ground.material = S.createDisplacementMaterial("relief", scene, { ...relief, ...options })),
+            );
         const baked = await normalsOf({ normal });
         const missBy = async (options) =>
             percentile(
@@ -284,13 +329,16 @@ onBackends("createDisplacementMaterial", (test) => {
         expect(takeErrors().join()).to.include("needs its vertex data");
     });
 
-    test("a hard-edged cube stays closed (case 26)", async (scene) => {
+    test("a hard-edged cube stays closed", async (scene) => {
         const cube = B.MeshBuilder.CreateBox("cube", { size: 1.5 }, scene);
         S.subdivideForDisplacement(cube, 800);
         expect(cube.getTotalIndices() / 3).to.equal(768);
         const seams = new S.CloseSeamsBlock("seams");
         const height = wire(new S.SampleMapBlock("height"), { source: imageOf(pattern(scene)), uv: seams.sharedUV }).b;
-        const moved = await perVertex(cube, wire(new S.DisplacementBlock("move"), { normal: seams.sharedNormal, height }).output);
+        const moved = await perVertex(
+            cube,
+            wire(new S.DisplacementBlock("move"), { normal: seams.sharedNormal, height }).output,
+        );
         const first = new Map();
         vertexData(cube, "position").forEach((rest, i) =>
             expectClose(moved[i], first.get(rest.join()) ?? first.set(rest.join(), moved[i]).get(rest.join()), 1e-6),
@@ -302,9 +350,17 @@ onBackends("createDisplacementMaterial", (test) => {
             albedo: () => block("Lerp", [[1, 0, 0], [0, 1, 0], new B.FrontFacingBlock("front").output]).output,
             options: { twoSided: true, pbr: { unlit: true } },
         };
-        cube.material = S.createDisplacementMaterial("closed", scene, { height: pattern(scene), scale: 0.3, midLevel: 0 }, insideRed);
+        cube.material = S.createDisplacementMaterial(
+            "closed",
+            scene,
+            { height: pattern(scene), scale: 0.3, midLevel: 0 },
+            insideRed,
+        );
         const { pixels } = await render(scene, 128);
-        expect([pixels.filter(([red]) => red > 0.5).length, pixels.some(([, green]) => green > 0.5)]).to.deep.equal([0, true]);
+        expect([pixels.filter(([red]) => red > 0.5).length, pixels.some(([, green]) => green > 0.5)]).to.deep.equal([
+            0,
+            true,
+        ]);
     });
 
     test("subdivision carries colours and second uvs along", (scene) => {
@@ -318,7 +374,9 @@ onBackends("createDisplacementMaterial", (test) => {
         S.subdivideForDisplacement(ground, 32);
         const [colors, uvs] = [vertexData(ground, "color", 4), vertexData(ground, "uv2", 2)];
         expect(ground.getTotalIndices()).to.equal(96);
-        vertexData(ground, "position").forEach((at, i) => expectClose([...colors[i], ...uvs[i]], [...colorAt(at), at[2], at[0]], 1e-6));
+        vertexData(ground, "position").forEach((at, i) =>
+            expectClose([...colors[i], ...uvs[i]], [...colorAt(at), at[2], at[0]], 1e-6),
+        );
     });
 
     test("subdivision refuses what it would spoil, or could not hold", (scene) => {
@@ -333,13 +391,26 @@ onBackends("createDisplacementMaterial", (test) => {
 onBackends("rebuildNormals", (test) => {
     const inflate = (position, normal) => add(position, mul(normal, 0.1));
     const GRAPHS = {
-        "a local offset, read in world space": (normal, world) => [transform(ripple(inflate(attribute("position"), normal)), world), direction(normal, world)],
-        "a world offset, along the same world normal that shades": (normal, world, worldNormal = op("Normalize", [direction(normal, world)])) => [
-            block("VectorMerger", { xyzIn: ripple(xyzOf(inflate(transform(attribute("position"), world), worldNormal))), w: 1 }).xyzw,
+        "a local offset, read in world space": (normal, world) => [
+            transform(ripple(inflate(attribute("position"), normal)), world),
+            direction(normal, world),
+        ],
+        "a world offset, along the same world normal that shades": (
+            normal,
+            world,
+            worldNormal = op("Normalize", [direction(normal, world)]),
+        ) => [
+            block("VectorMerger", {
+                xyzIn: ripple(xyzOf(inflate(transform(attribute("position"), world), worldNormal))),
+                w: 1,
+            }).xyzw,
             worldNormal,
         ],
         "a world offset, read in local space": (normal, world) => [
-            block("VectorMerger", { xyzIn: ripple(xyzOf(transform(inflate(attribute("position"), normal), world))), w: 1 }).xyzw,
+            block("VectorMerger", {
+                xyzIn: ripple(xyzOf(transform(inflate(attribute("position"), normal), world))),
+                w: 1,
+            }).xyzw,
             op("Elbow", [normal]),
         ],
     };
@@ -358,9 +429,14 @@ onBackends("rebuildNormals", (test) => {
     }
 
     test("refuses a graph that it cannot differentiate, and leaves it as it was", async (scene) => {
-        const rock = Object.assign(block("TriPlanar", { position: attribute("position"), normal: attribute("normal") }), { name: "rock" });
+        const rock = Object.assign(
+            block("TriPlanar", { position: attribute("position"), normal: attribute("normal") }),
+            { name: "rock" },
+        );
         const material = emptyMaterial(scene);
-        material.addOutputNode(block("VertexOutput", [transform(add(attribute("position"), rock.r), system("WorldViewProjection"))]));
+        material.addOutputNode(
+            block("VertexOutput", [transform(add(attribute("position"), rock.r), system("WorldViewProjection"))]),
+        );
         material.addOutputNode(block("FragmentOutput", { rgb: attribute("normal") }));
         const before = JSON.stringify(material.serialize());
         expect(() => S.rebuildNormals(material)).to.throw('TriPlanarBlock "rock"');
@@ -389,7 +465,8 @@ onBackends("GerstnerWavesBlock", (test) => {
             [x, 0, z],
         );
     }
-    const surface = (waves, time?) => add(attribute("position"), wire(Object.assign(new S.GerstnerWavesBlock("waves"), { waves }), { time }).offset);
+    const surface = (waves, time?) =>
+        add(attribute("position"), wire(Object.assign(new S.GerstnerWavesBlock("waves"), { waves }), { time }).offset);
 
     test("the GPU, the CPU and the formula agree, for 2 and 64 waves, a day on", async (scene) => {
         const ground = fineGround(scene, 12);
@@ -397,25 +474,41 @@ onBackends("GerstnerWavesBlock", (test) => {
         for (const waves of [new S.WaveSet(LISTED), new S.WaveSet({ count: 64, size: 4, seed: 3 })]) {
             waves.time = 86_400.5;
             const points = await perVertex(ground, surface(waves));
-            const normals = await perVertex(ground, wire(new S.RebuildNormalBlock("rebuild"), { position: surface(waves) }).normal);
+            const normals = await perVertex(
+                ground,
+                wire(new S.RebuildNormalBlock("rebuild"), { position: surface(waves) }).normal,
+            );
             rest.forEach(([x, , z], i) => {
                 const [expected, normal] = [trochoid(waves.waves, rest[i], waves.time), new B.Vector3()];
                 expectClose(points[i], expected, 1e-4);
                 expectClose(waves.pointAt(x, z).asArray(), expected, 1e-7);
                 expect(waves.heightAt(expected[0], expected[2], normal)).to.be.closeTo(expected[1], 1e-5);
-                expect(Math.max(degrees(normals[i], normal.asArray()), degrees(normals[i], waves.normalAt(x, z).asArray()))).to.be.below(0.05);
+                expect(
+                    Math.max(
+                        degrees(normals[i], normal.asArray()),
+                        degrees(normals[i], waves.normalAt(x, z).asArray()),
+                    ),
+                ).to.be.below(0.05);
             });
         }
     });
 
     test("a wired time replaces the clock", async (scene) => {
         const ground = fineGround(scene, 2);
-        expectClose((await perVertex(ground, surface(new S.WaveSet(LISTED), value(2.5))))[0], trochoid(LISTED, vertexData(ground, "position")[0], 2.5), 1e-4);
+        expectClose(
+            (await perVertex(ground, surface(new S.WaveSet(LISTED), value(2.5))))[0],
+            trochoid(LISTED, vertexData(ground, "position")[0], 2.5),
+            1e-4,
+        );
     });
 
     test("waves change with no recompile, and a shared clock runs once", async (scene) => {
         const waves = new S.WaveSet(LISTED);
-        const [first] = range(2).map(() => Object.assign(fineGround(scene, 2), { material: S.createSurfaceMaterial("sea", scene, S.oceanWaves(waves)) }));
+        const [first] = range(2).map(() =>
+            Object.assign(fineGround(scene, 2), {
+                material: S.createSurfaceMaterial("sea", scene, S.oceanWaves(waves)),
+            }),
+        );
         await settle(scene);
         const [{ effect }, before] = [first.subMeshes[0], waves.time];
         waves.waves[0].amplitude = 0.5;

@@ -16,7 +16,10 @@ const [GREEN, BLUE] = [new Color3(0.1, 0.6, 0.2), new Color3(0.1, 0.2, 0.8)];
 const painted = (albedo) => S.surfaceMaps({ albedo });
 const jelly = () => S.wobble({ amplitude: 0.1, speed: 0 });
 const checks = (scene) => savableTexture(scene, (u, v) => [u, v, 0.5, (Math.floor(6 * u) + Math.floor(4 * v)) % 2]);
-const leaf = (scene) => [S.surfaceMaps({ albedo: checks(scene), alpha: checks(scene), alphaCutoff: 0.5, twoSided: true }), jelly()];
+const leaf = (scene) => [
+    S.surfaceMaps({ albedo: checks(scene), alpha: checks(scene), alphaCutoff: 0.5, twoSided: true }),
+    jelly(),
+];
 const asText = (saved) => JSON.stringify(saved);
 
 async function apply(material, sockets) {
@@ -29,7 +32,9 @@ onBackends("A surface plugin", (test) => {
     test("keeps two graphs apart in one scene, and shares a program between equal ones", async (scene) => {
         const ball = litBall(scene);
         const doubled = { albedo: S.formula((color) => mul(color, [0.1, 1.5, 1])) };
-        const materials = [painted(GREEN), doubled, painted(BLUE)].map((sockets) => S.applySurface(pbrWith(scene), sockets)._material);
+        const materials = [painted(GREEN), doubled, painted(BLUE)].map(
+            (sockets) => S.applySurface(pbrWith(scene), sockets)._material,
+        );
         const effects = [];
         for (const [i, albedoColor] of [GREEN, new Color3(0.07, 0.6, 0.2), BLUE].entries()) {
             const copy = ball.clone("copy");
@@ -57,7 +62,11 @@ onBackends("A surface plugin", (test) => {
         plugin.dispose();
         await expectAlike(await pictureOf(ball, material), before, 0, "disposed");
         for (const [key, value] of Object.entries(material.serialize())) expect(value, key).to.deep.equal(saved[key]);
-        expect([scene.materials.length, S.lostFeatures(material), material.shadowDepthWrapper]).to.deep.equal([count, [], null]);
+        expect([scene.materials.length, S.lostFeatures(material), material.shadowDepthWrapper]).to.deep.equal([
+            count,
+            [],
+            null,
+        ]);
         expect(() => plugin.graph).to.throw(/"theirs" has been disposed/);
 
         await apply(material, painted(GREEN));
@@ -71,13 +80,19 @@ onBackends("A surface plugin", (test) => {
         const ball = litBall(scene);
         const material = pbrWith(scene);
         const { graph } = await apply(material, painted(GREEN));
-        const expectAs = async (settings, name) => expectAlike(await pictureOf(ball, material), await pictureOf(ball, pbrWith(scene, settings)), 1, name);
+        const expectAs = async (settings, name) =>
+            expectAlike(await pictureOf(ball, material), await pictureOf(ball, pbrWith(scene, settings)), 1, name);
         material.roughness = 0.2;
         await expectAs({ albedoColor: GREEN, roughness: 0.2 }, "host's roughness");
         material.freeze();
         await pictureOf(ball, material);
         graph.getBlockByName("albedo").value = BLUE;
-        await expectAlike(await pictureOf(ball, material), await pictureOf(ball, pbrWith(scene, { albedoColor: BLUE, roughness: 0.2 })), 1, "frozen");
+        await expectAlike(
+            await pictureOf(ball, material),
+            await pictureOf(ball, pbrWith(scene, { albedoColor: BLUE, roughness: 0.2 })),
+            1,
+            "frozen",
+        );
 
         // A socket that had no wire, and so no plumbing.
         S.uniform("glow", GREEN).connectTo(graph.getBlockByName("Surface output").emissive);
@@ -103,7 +118,10 @@ onBackends("A surface plugin", (test) => {
     test("is cloned, with textures that have no address, and the clone lives alone", async (scene) => {
         const ball = litBall(scene);
         const material = pbrWith(scene);
-        const plugin = await apply(material, [S.surfaceMaps({ albedo: stripes(scene), normal: bumps(scene) }), jelly()]);
+        const plugin = await apply(material, [
+            S.surfaceMaps({ albedo: stripes(scene), normal: bumps(scene) }),
+            jelly(),
+        ]);
         const expected = await pictureOf(ball, material);
         const clone = material.clone("clone");
         plugin.dispose();
@@ -118,7 +136,11 @@ onBackends("A surface plugin", (test) => {
         const expected = await pictureOf(ball, material);
         const saved = JSON.parse(asText(B.SceneSerializer.Serialize(scene).materials));
         expect(saved.map(({ name }) => name)).not.to.include("theirs surface");
-        const loaded = B.Material.Parse(saved.find(({ name }) => name === "theirs"), scene, "");
+        const loaded = B.Material.Parse(
+            saved.find(({ name }) => name === "theirs"),
+            scene,
+            "",
+        );
         await expectAlike(await pictureOf(ball, loaded), expected, 0, "loaded");
         loaded.pluginManager.getPlugin("Surface").dispose();
         await expectAlike(await pictureOf(ball, loaded), before, 0, "loaded and disposed");
@@ -127,22 +149,31 @@ onBackends("A surface plugin", (test) => {
 
     test("takes a whole material's saved graph, and its own graph is a whole material", async (scene) => {
         const ball = litBall(scene);
-        const white = () => pbrWith(scene, { albedoColor: Color3.White(), roughness: 1, forceIrradianceInFragment: true });
+        const white = () =>
+            pbrWith(scene, { albedoColor: Color3.White(), roughness: 1, forceIrradianceInFragment: true });
         const whole = await built(S.createSurfaceMaterial("leaf", scene, leaf(scene)));
         const expected = await pictureOf(ball, whole);
         let plugin;
-        for (const saved of [whole, whole.serialize(), `\uFEFF${JSON.stringify(whole.serialize(), null, 2).replaceAll("\n", "\r\n")}`]) {
+        for (const saved of [
+            whole,
+            whole.serialize(),
+            `\uFEFF${JSON.stringify(whole.serialize(), null, 2).replaceAll("\n", "\r\n")}`,
+        ]) {
             const material = white();
             plugin = await apply(material, saved);
             await expectAlike(await pictureOf(ball, material), expected, 2, "saved graph");
         }
-        const again = await built(B.NodeMaterial.Parse(JSON.parse(asText(plugin.graph.serialize())), scene, "", whole.shaderLanguage));
+        const again = await built(
+            B.NodeMaterial.Parse(JSON.parse(asText(plugin.graph.serialize())), scene, "", whole.shaderLanguage),
+        );
         await expectAlike(await pictureOf(ball, again), expected, 2, "whole again");
     });
 
     test("grows the bounds of its meshes, and lets them be picked where they are drawn", async (scene) => {
         const ball = litBall(scene);
-        const plugin = await apply(pbrWith(scene), { position: S.formula((point) => add(mul(point, 0.2), [1.5, 0, 0])) });
+        const plugin = await apply(pbrWith(scene), {
+            position: S.formula((point) => add(mul(point, 0.2), [1.5, 0, 0])),
+        });
         await pictureOf(ball, plugin._material);
         expect(ball.getBoundingInfo().maximum.x).to.be.above(1.83);
         const picker = new B.GPUPicker();
@@ -161,10 +192,16 @@ onBackends("A surface plugin", (test) => {
         const ball = litBall(scene);
         const empty = await pictureOf(set(ball, { isVisible: false }), null);
         const textures = range(scene.getEngine().getCaps().maxTexturesImageUnits).map(() => stripes(scene));
-        const { _material } = await apply(pbrWith(scene), { albedo: S.formula((_, { sample }) => add(...textures.map((texture) => sample(texture)[0]))) });
+        const { _material } = await apply(pbrWith(scene), {
+            albedo: S.formula((_, { sample }) => add(...textures.map((texture) => sample(texture)[0]))),
+        });
         set(ball, { isVisible: true, material: _material });
         const errors = [];
-        for (let i = 0; i < 200 && !errors.length; i++) [frame(scene), errors.push(...takeErrors()), await pause(10)];
+        for (let i = 0; i < 200 && !errors.length; i++) {
+frame(scene);
+errors.push(...takeErrors());
+await pause(10);
+}
         expect(errors).to.have.length(1);
         expect(errors[0]).to.match(/Material "theirs" is not drawn on "ball": it needs \d+ samplers/);
         await expectAlike(await pictureOf(ball, _material), empty, 0, "refused");
@@ -174,7 +211,8 @@ onBackends("A surface plugin", (test) => {
 onBackends(
     "A surface plugin's refusals",
     (test) => {
-        const lit = (_own, graph) => S.wire(new B.LightBlock("My light"), { worldPosition: graph.worldPosition }).diffuseOutput;
+        const lit = (_own, graph) =>
+            S.wire(new B.LightBlock("My light"), { worldPosition: graph.worldPosition }).diffuseOutput;
 
         test("name the material, block, socket or option, and leave the graph that was there", async (scene) => {
             const material = pbrWith(scene);
@@ -200,16 +238,25 @@ onBackends(
             ]) {
                 expect(() => S.applySurface(material, surface)).to.throw(message);
             }
-            expect([material.pluginManager.getPlugin("Surface").graph, scene.materials.length]).to.deep.equal([graph, count]);
-            expect(() => S.applySurface(new B.StandardMaterial("plain", scene), jelly())).to.throw(/"plain".*not StandardMaterial/);
+            expect([material.pluginManager.getPlugin("Surface").graph, scene.materials.length]).to.deep.equal([
+                graph,
+                count,
+            ]);
+            expect(() => S.applySurface(new B.StandardMaterial("plain", scene), jelly())).to.throw(
+                /"plain".*not StandardMaterial/,
+            );
             const open = new B.OpenPBRMaterial("open", scene);
-            expect(() => S.applySurface(open, S.surfaceMaps({ albedo: GREEN, roughness: 1 }))).to.throw(/"open".*and not: albedo, roughness/);
+            expect(() => S.applySurface(open, S.surfaceMaps({ albedo: GREEN, roughness: 1 }))).to.throw(
+                /"open".*and not: albedo, roughness/,
+            );
         });
 
         test("an edit that cannot run is named, and the material goes on as it was", async (scene) => {
             const ball = litBall(scene);
             const material = pbrWith(scene);
-            const { graph } = await apply(material, { albedo: S.formula((color, { position }) => mul(color, sin(mul(position, 9)))) });
+            const { graph } = await apply(material, {
+                albedo: S.formula((color, { position }) => mul(color, sin(mul(position, 9)))),
+            });
             const before = await pictureOf(ball, material);
             new B.LightBlock("My light").diffuseOutput.connectTo(graph.getBlockByName("Surface output").emissive);
             graph.build();

@@ -11,7 +11,9 @@ const ourCode = read("dist/surface-blocks.umd.js");
 
 /** The editor's insides are another bundle's, and are tested in a browser. */
 const sources = readdirSync(new URL("../../src/babylon", import.meta.url)).filter((file) => file !== "editor.ts");
-const PRIVATE_NAMES = new Set(sources.flatMap((file) => Array.from(read(`src/babylon/${file}`).matchAll(/"(_[a-z]\w+)"/gi), ([, name]) => name)));
+const PRIVATE_NAMES = new Set(
+    sources.flatMap((file) => Array.from(read(`src/babylon/${file}`).matchAll(/"(_[a-z]\w+)"/gi), ([, name]) => name)),
+);
 
 // Babylon promises this one to every author of a block.
 PRIVATE_NAMES.delete("_buildBlock");
@@ -40,10 +42,14 @@ async function useEverything(B, S) {
 
     const inLoop = (position) => {
         const loop = S.wire(new B.LoopBlock("loop"), { input: position });
-        S.wire(new B.StorageWriteBlock("write"), { loopID: loop.loopID, value: S.wire(new B.StorageReadBlock("read"), { loopID: loop.loopID }).value });
+        S.wire(new B.StorageWriteBlock("write"), {
+            loopID: loop.loopID,
+            value: S.wire(new B.StorageReadBlock("read"), { loopID: loop.loopID }).value,
+        });
         return loop.output;
     };
-    const byOwnCode = (seed) => S.wire(new B.AddBlock("add"), { left: seed, right: S.wire(new B.CloudBlock("cloud"), { seed }).output }).output;
+    const byOwnCode = (seed) =>
+        S.wire(new B.AddBlock("add"), { left: seed, right: S.wire(new B.CloudBlock("cloud"), { seed }).output }).output;
     const source = Object.assign(new B.PBRMaterial("source", scene), {
         metallic: 0,
         bumpTexture: texture(),
@@ -54,15 +60,23 @@ async function useEverything(B, S) {
     });
     const materials = [
         S.toNodeMaterial(source, S.displacement({ height: texture() })),
-        S.createDetailNormalMaterial("detail", scene, { detail: texture() }, { position: (position) => inLoop(position) }),
+        S.createDetailNormalMaterial(
+            "detail",
+            scene,
+            { detail: texture() },
+            { position: (position) => inLoop(position) },
+        ),
         S.createSurfaceMaterial("own code", scene, { position: byOwnCode }),
     ];
     const plain = S.createSurfaceMaterial("plain", scene);
     S.rebuildNormals(plain);
-    const meshes = [...materials, Object.assign(new B.MultiMaterial("several", scene), { subMaterials: materials }), null].map((material) =>
-        Object.assign(B.MeshBuilder.CreateBox("box", {}, scene), { material }),
-    );
-    new B.ShadowGenerator(16, new B.DirectionalLight("sun", B.Vector3.Down(), scene)).getShadowMap().renderList = meshes;
+    const meshes = [
+        ...materials,
+        Object.assign(new B.MultiMaterial("several", scene), { subMaterials: materials }),
+        null,
+    ].map((material) => Object.assign(B.MeshBuilder.CreateBox("box", {}, scene), { material }));
+    new B.ShadowGenerator(16, new B.DirectionalLight("sun", B.Vector3.Down(), scene)).getShadowMap().renderList =
+        meshes;
     scene.enableDepthRenderer();
     new B.GlowLayer("glow", scene);
     S.setDisplacedPickingList(new B.GPUPicker(), meshes);
@@ -76,7 +90,9 @@ async function useEverything(B, S) {
     await draw();
     // The null engine has no prepass, which the rest of this pipeline would need.
     new B.TAARenderingPipeline("taa", scene, [camera])._taaThinPostProcess.reprojectHistory = true;
-    Object.assign(camera, { outputRenderTarget: Object.assign(new B.RenderTargetTexture("eyes", 4, scene), { getViewCount: () => 2 }) });
+    Object.assign(camera, {
+        outputRenderTarget: Object.assign(new B.RenderTargetTexture("eyes", 4, scene), { getViewCount: () => 2 }),
+    });
     await draw();
     engine.dispose();
 }
@@ -94,7 +110,8 @@ async function complaintsWith(code) {
         await useEverything(B, load(ourCode, B)).catch(note);
         await pause();
     } finally {
-        for (const [event, before] of listeners) before.reduce((emitter, listener) => emitter.on(event, listener), process.removeAllListeners(event));
+        for (const [event, before] of listeners)
+            before.reduce((emitter, listener) => emitter.on(event, listener), process.removeAllListeners(event));
     }
     return complaints.join("\n");
 }
@@ -105,7 +122,9 @@ describe("A change in Babylon", () => {
     for (const name of PRIVATE_NAMES) {
         it(`that renames ${name} gives our error`, async () => {
             const renamed = babylonCode.replace(RegExp(`\\b${name}\\b`, "g"), `${name}2`);
-            expect(await complaintsWith(renamed)).to.match(RegExp(`babylonjs-surface-blocks cannot find ${name} in Babylon\\.js 9\\.`));
+            expect(await complaintsWith(renamed)).to.match(
+                RegExp(`babylonjs-surface-blocks cannot find ${name} in Babylon\\.js 9\\.`),
+            );
         });
     }
 
@@ -113,7 +132,9 @@ describe("A change in Babylon", () => {
     const ARGUMENTS = { replaceVarying: [port, "", false], poseByBakedAnimation: [{ outputs: [port] }, false] };
     /** These two read and write only names that the graph itself gave. */
     const OF_OUR_OWN_TEXT = ["varyingOf", "replaceOwnValue"];
-    const edits = Object.entries({ ...stockText, splitAtEntry }).filter(([name, edit]) => typeof edit === "function" && !OF_OUR_OWN_TEXT.includes(name));
+    const edits = Object.entries({ ...stockText, splitAtEntry }).filter(
+        ([name, edit]) => typeof edit === "function" && !OF_OUR_OWN_TEXT.includes(name),
+    );
     for (const [name, edit] of edits) {
         it(`to the shader text that ${name} needs gives our error`, () => {
             expect(() => edit("nothing that it knows;", ...(ARGUMENTS[name] ?? ["alpha"]))).to.throw(
@@ -122,7 +143,11 @@ describe("A change in Babylon", () => {
         });
     }
 
-    const TEXTS = { CUSTOM_FRAGMENT_BEFORE_FOG: "CUSTOM_FRAGMENT_BEFORE_HAZE", albedoOpacityOut: "opacityOut", CalcFogFactor: "FogFactor" };
+    const TEXTS = {
+        CUSTOM_FRAGMENT_BEFORE_FOG: "CUSTOM_FRAGMENT_BEFORE_HAZE",
+        albedoOpacityOut: "opacityOut",
+        CalcFogFactor: "FogFactor",
+    };
     for (const [text, changed] of Object.entries(TEXTS)) {
         it(`that renames ${text} in its shaders stops that material alone, with our error`, async () => {
             expect(await complaintsWith(babylonCode.replaceAll(text, changed))).to.match(

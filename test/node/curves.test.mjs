@@ -72,13 +72,17 @@ describe("RemapCurve.FromGodot", () => {
         "inside a Godot 3 CurveTexture": `[gd_resource type="CurveTexture" load_steps=2 format=2]\n[sub_resource type="Curve" id=1]\n${RISE}\n[resource]\ncurve = SubResource( 1 )\n`,
         "with a BOM and CRLF": `\uFEFF${ALONE.replaceAll("\n", "\r\n")}`,
         "in capitals": ALONE.toUpperCase(),
-        "indented, commented and wrapped": ALONE.replaceAll("\n", "  \n\t").replace("0, 0, V", "0, 0,\n; the top\nV").replace("0]", "0,\n]"),
+        "indented, commented and wrapped": ALONE.replaceAll("\n", "  \n\t")
+            .replace("0, 0, V", "0, 0,\n; the top\nV")
+            .replace("0]", "0,\n]"),
     };
-    for (const [how, text] of Object.entries(SAVED)) it(`reads a curve ${how}`, () => expect(RemapCurve.FromGodot(text).points).to.deep.equal(RISE_POINTS));
+    for (const [how, text] of Object.entries(SAVED))
+        it(`reads a curve ${how}`, () => expect(RemapCurve.FromGodot(text).points).to.deep.equal(RISE_POINTS));
 
     it("picks one of several by its parameter, name or id, and lists them when it cannot", () => {
         expect(RemapCurve.FromGodot(MATERIAL, "paint_curve").points).to.deep.equal(RISE_POINTS);
-        for (const curve of ["Height_Curve", "cracks", "Curve_b"]) expect(RemapCurve.FromGodot(MATERIAL, { curve }).evaluate(0)).to.equal(3);
+        for (const curve of ["Height_Curve", "cracks", "Curve_b"])
+            expect(RemapCurve.FromGodot(MATERIAL, { curve }).evaluate(0)).to.equal(3);
         expect(() => RemapCurve.FromGodot(MATERIAL, { file: "wall.tres" })).to.throw(
             'wall.tres: it holds 2 curves. Name one of: "paint_curve", "height_curve".',
         );
@@ -88,7 +92,9 @@ describe("RemapCurve.FromGodot", () => {
     it("reads a vertical step, whose linear tangents Godot writes as infinite", () => {
         for (const slope of ["inf", "inf_neg", "-inf", "nan", "1.#INF"]) {
             const data = `Vector2(0, 0), 0, 0, 0, 1, Vector2(0.5, 0), 0, ${slope}, 1, 1, Vector2(0.5, 1), ${slope}, 0, 1, 1, Vector2(1, 1), 0, ${slope}, 1, 1`;
-            const curve = new RemapCurve(JSON.parse(JSON.stringify(RemapCurve.FromGodot(ALONE.replace(RISE, `_data = [${data}]`)))));
+            const curve = new RemapCurve(
+                JSON.parse(JSON.stringify(RemapCurve.FromGodot(ALONE.replace(RISE, `_data = [${data}]`)))),
+            );
             expect([0, 0.4999, 0.5001, 1].map((x) => curve.evaluate(x))).to.deep.equal([0, 0, 1, 1]);
             expect(curve.peak).to.equal(1);
         }
@@ -103,19 +109,26 @@ describe("RemapCurve.FromGodot", () => {
             [ALONE.replace("0.0, 2.0", "2.0"), "five entries"],
             [" ".repeat(2 ** 25 + 1), "the limit is"],
         ];
-        for (const [text, message] of broken) expect(() => RemapCurve.FromGodot(text, { file: "a.tres" })).to.throw(new RegExp(`^a.tres: .*${message}`));
+        for (const [text, message] of broken)
+            expect(() => RemapCurve.FromGodot(text, { file: "a.tres" })).to.throw(new RegExp(`^a.tres: .*${message}`));
     });
 
     it("reads back any curve that is written", () => {
         const number = fc.integer({ min: -1e6, max: 1e6 }).map((n) => n / 1e4);
-        const points = fc.array(fc.record({ x: number, y: number, leftSlope: number, rightSlope: number }), { minLength: 1, maxLength: 64 });
+        const points = fc.array(fc.record({ x: number, y: number, leftSlope: number, rightSlope: number }), {
+            minLength: 1,
+            maxLength: 64,
+        });
         fc.assert(
             fc.property(points, (unsorted) => {
                 const sorted = unsorted.map((point) => ({ ...point })).sort((a, b) => a.x - b.x);
-                const data = sorted.map(({ x, y, leftSlope, rightSlope }) => `Vector2(${x}, ${y}), ${leftSlope}, ${rightSlope}, 0, 1`).join(", ");
+                const data = sorted
+                    .map(({ x, y, leftSlope, rightSlope }) => `Vector2(${x}, ${y}), ${leftSlope}, ${rightSlope}, 0, 1`)
+                    .join(", ");
                 const curve = RemapCurve.FromGodot(ALONE.replace(RISE, `_data = [${data}]`));
                 expect(curve.points).to.deep.equal(sorted);
-                for (const x of [-101, ...sorted.map((point) => point.x + 1e-5)]) expect(curve.evaluate(x)).to.be.at.most(curve.peak + 1e-6);
+                for (const x of [-101, ...sorted.map((point) => point.x + 1e-5)])
+                    expect(curve.evaluate(x)).to.be.at.most(curve.peak + 1e-6);
             }),
             SEEDED,
         );
@@ -125,19 +138,29 @@ describe("RemapCurve.FromGodot", () => {
         const edit = fc.tuple(
             fc.nat(),
             fc.nat(6),
-            fc.oneof(fc.string({ unit: "binary", maxLength: 3 }), fc.constantFrom(...'[](),"=\n-e.9'.split(""), "inf", "1e999", "SubResource(")),
+            fc.oneof(
+                fc.string({ unit: "binary", maxLength: 3 }),
+                fc.constantFrom(...'[](),"=\n-e.9'.split(""), "inf", "1e999", "SubResource("),
+            ),
         );
         fc.assert(
-            fc.property(fc.constantFrom(ALONE, MATERIAL), fc.array(edit, { minLength: 1, maxLength: 4 }), (text, edits) => {
-                const damaged = edits.reduce((so, [at, cut, put]) => so.slice(0, at % so.length) + put + so.slice((at % so.length) + cut), text);
-                let curve;
-                try {
-                    curve = RemapCurve.FromGodot(damaged, text === ALONE ? undefined : "paint_curve");
-                } catch ({ message }) {
-                    return /^Godot curve: (it |its |point |Curve point|A curve)/.test(message);
-                }
-                return Number.isFinite(curve.evaluate(0.5));
-            }),
+            fc.property(
+                fc.constantFrom(ALONE, MATERIAL),
+                fc.array(edit, { minLength: 1, maxLength: 4 }),
+                (text, edits) => {
+                    const damaged = edits.reduce(
+                        (so, [at, cut, put]) => so.slice(0, at % so.length) + put + so.slice((at % so.length) + cut),
+                        text,
+                    );
+                    let curve;
+                    try {
+                        curve = RemapCurve.FromGodot(damaged, text === ALONE ? undefined : "paint_curve");
+                    } catch ({ message }) {
+                        return /^Godot curve: (it |its |point |Curve point|A curve)/.test(message);
+                    }
+                    return Number.isFinite(curve.evaluate(0.5));
+                },
+            ),
             { ...SEEDED, numRuns: 5000 },
         );
     });
@@ -157,7 +180,11 @@ describe("WaveSet", () => {
                 const set = new WaveSet(given);
                 expect(set.waves).to.deep.equal(WaveSet.FromWind(given).waves).and.to.have.length(given.count);
                 expect(
-                    set.waves.reduce((total, { steepness, wavelength, amplitude }) => total + (steepness * 2 * Math.PI * amplitude) / wavelength, 0),
+                    set.waves.reduce(
+                        (total, { steepness, wavelength, amplitude }) =>
+                            total + (steepness * 2 * Math.PI * amplitude) / wavelength,
+                        0,
+                    ),
                 ).to.be.at.most(1 + 1e-9);
                 const point = set.pointAt(x / 7, 3);
                 expect(set.heightAt(point.x, point.z)).to.be.closeTo(point.y, 1e-3);

@@ -27,7 +27,12 @@ const OPERATIONS = [
 
 const recipes = fc.array(fc.tuple(fc.constantFrom(...OPERATIONS), fc.nat(), fc.nat()), { minLength: 2, maxLength: 10 });
 const run = (steps, side, inputs) =>
-    steps.reduce((known, [operation, a, b]) => [...known, operation[side](known[a % known.length], known[b % known.length])], [...inputs, 0, 1, -1]).slice(-2);
+    steps
+        .reduce(
+            (known, [operation, a, b]) => [...known, operation[side](known[a % known.length], known[b % known.length])],
+            [...inputs, 0, 1, -1],
+        )
+        .slice(-2);
 const coordinate = fc.integer({ min: -1000, max: 1000 }).map((n) => n / 1000);
 
 describe("The expression layer", () => {
@@ -40,9 +45,14 @@ describe("The expression layer", () => {
                 });
                 program.inputs.set([x, y]);
                 program.run();
-                const slope = (dx, dy) => run(steps, 1, [x + dx, y + dy]).map((ahead, i) => (ahead - run(steps, 1, [x - dx, y - dy])[i]) / 2e-6);
+                const slope = (dx, dy) =>
+                    run(steps, 1, [x + dx, y + dy]).map(
+                        (ahead, i) => (ahead - run(steps, 1, [x - dx, y - dy])[i]) / 2e-6,
+                    );
                 const expected = [...run(steps, 1, [x, y]), ...slope(1e-6, 0), ...slope(0, 1e-6)];
-                expected.forEach((wanted, i) => expect(program.outputs[i]).to.be.closeTo(wanted, 1e-6 * (1 + Math.abs(wanted))));
+                expected.forEach((wanted, i) =>
+                    expect(program.outputs[i]).to.be.closeTo(wanted, 1e-6 * (1 + Math.abs(wanted))),
+                );
 
                 const ranges = new Bounds(
                     run(
@@ -63,16 +73,25 @@ describe("The expression layer", () => {
             let value = x;
             for (let i = 0; i < count; i++) value = m.min(m.mul(m.sin(value), m.add(value, 1)), 2);
             let [code, names] = ["", 0];
-            new Printer({ language: "glsl", write: (line) => (code += line), freshName: () => `v${String(names++).padStart(7, "0")}` }).scalars(
-                jacobian([value]).get(x),
-            );
+            new Printer({
+                language: "glsl",
+                write: (line) => (code += line),
+                freshName: () => `v${String(names++).padStart(7, "0")}`,
+            }).scalars(jacobian([value]).get(x));
             return code.length;
         };
         expect(printedLength(20_000) / printedLength(2000)).to.be.within(9, 11);
     });
 
     it("writes numbers that both languages read", () => {
-        expect([1, -2, 1e-7, 1e21, Infinity, 0.1].map(literal)).to.deep.equal(["1.0", "(-2.0)", "1e-7", "1e+21", "3.4e+38", "0.1"]);
+        expect([1, -2, 1e-7, 1e21, Infinity, 0.1].map(literal)).to.deep.equal([
+            "1.0",
+            "(-2.0)",
+            "1e-7",
+            "1e+21",
+            "3.4e+38",
+            "0.1",
+        ]);
     });
 });
 
@@ -96,7 +115,11 @@ describe("Fitted slopes", () => {
             indices: corners.map((_, i) => i),
         };
         const data = new Float32Array(18);
-        Array.from(new SlopeFitter(surface, data, 2).fit([{ values: corners.map(([x, y]) => 3 * x - 2 * y), width: 1, offset: 0 }]));
+        Array.from(
+            new SlopeFitter(surface, data, 2).fit([
+                { values: corners.map(([x, y]) => 3 * x - 2 * y), width: 1, offset: 0 },
+            ]),
+        );
         data.forEach((slope, i) => expect(slope).to.be.closeTo(i % 2 ? -2 : 3, 1e-3));
     });
 });

@@ -22,7 +22,11 @@ describe("generated files", () => {
 
             const { status, stderr } = generate("--check", "--folder", folder);
             expect(status).to.equal(1);
-            expect(stderr.trim().split("\n").slice(1)).to.have.members(["docs/blocks.md", "blocks/Burn.json", "blocks/Gone.json"]);
+            expect(stderr.trim().split("\n").slice(1)).to.have.members([
+                "docs/blocks.md",
+                "blocks/Burn.json",
+                "blocks/Gone.json",
+            ]);
             generate("--folder", folder);
             expect(generate("--check", "--folder", folder).status).to.equal(0);
         } finally {

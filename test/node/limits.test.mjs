@@ -7,9 +7,16 @@ async function build(graph) {
     const scene = new B.Scene(new B.NullEngine());
     const material = new B.NodeMaterial("limits", scene);
     const position = graph(S.attribute("position"));
-    const clip = S.wire(new B.TransformBlock("clip"), { vector: position, transform: S.systemValue(B.NodeMaterialSystemValues.WorldViewProjection) });
+    const clip = S.wire(new B.TransformBlock("clip"), {
+        vector: position,
+        transform: S.systemValue(B.NodeMaterialSystemValues.WorldViewProjection),
+    });
     material.addOutputNode(S.wire(new B.VertexOutputBlock("vertex"), { vector: clip.output }));
-    material.addOutputNode(S.wire(new B.FragmentOutputBlock("fragment"), { rgb: S.wire(new S.RebuildNormalBlock("rebuild"), { position }).normal }));
+    material.addOutputNode(
+        S.wire(new B.FragmentOutputBlock("fragment"), {
+            rgb: S.wire(new S.RebuildNormalBlock("rebuild"), { position }).normal,
+        }),
+    );
     const error = await new Promise((resolve) => {
         material.onBuildErrorObservable.add(resolve);
         material.onBuildObservable.add(() => resolve(""));
@@ -18,7 +25,9 @@ async function build(graph) {
     return { error, code: error || material.compiledShaders };
 }
 
-const sine = (input) => S.wire(Object.assign(new B.TrigonometryBlock("sine"), { operation: B.TrigonometryBlockOperations.Sin }), { input }).output;
+const sine = (input) =>
+    S.wire(Object.assign(new B.TrigonometryBlock("sine"), { operation: B.TrigonometryBlockOperations.Sin }), { input })
+        .output;
 const sum = (left, right) => S.wire(new B.AddBlock("sum"), { left, right }).output;
 const repeated = (count, step) => (start) => Array.from({ length: count }).reduce(step, start);
 

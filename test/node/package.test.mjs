@@ -5,7 +5,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writ
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gzippedBytes, ONE_BLOCK } from "../../scripts/bundleSize.mjs";
+import { bundled, IMPORTS } from "../../scripts/bundleSize.mjs";
 
 const NAME = "babylonjs-surface-blocks";
 const sh = (command, cwd = ".") => execSync(command, { cwd, encoding: "utf8", stdio: "pipe" });
@@ -29,7 +29,10 @@ describe("The package", () => {
     let folder, tarball;
     before(() => {
         folder = mkdtempSync(join(tmpdir(), "surface-blocks-"));
-        tarball = join(folder, sh(`npm pack --ignore-scripts --silent --pack-destination "${folder}"`).trim().split("\n").at(-1));
+        tarball = join(
+            folder,
+            sh(`npm pack --ignore-scripts --silent --pack-destination "${folder}"`).trim().split("\n").at(-1),
+        );
     });
     after(() => rmSync(folder, { recursive: true, force: true }));
 
@@ -43,14 +46,21 @@ describe("The package", () => {
         return project;
     }
     const expectRuns = (project) =>
-        expect(execFileSync("node", ["main.js"], { cwd: project, encoding: "utf8" })).to.include("true RebuildNormalBlock function");
+        expect(execFileSync("node", ["main.js"], { cwd: project, encoding: "utf8" })).to.include(
+            "true RebuildNormalBlock function",
+        );
 
-    it("installs from its tarball, and builds and loads a material under Node", () => expectRuns(installedFrom(tarball, "from-tarball")));
+    it("installs from its tarball, and builds and loads a material under Node", () =>
+        expectRuns(installedFrom(tarball, "from-tarball")));
 
     it("does the same from a git URL", () => {
         const repository = join(folder, "repository");
-        for (const file of sh("git ls-files --cached --others --exclude-standard").trim().split("\n")) cpSync(file, join(repository, file));
-        sh("git init -q && git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm test", repository);
+        for (const file of sh("git ls-files --cached --others --exclude-standard").trim().split("\n"))
+            cpSync(file, join(repository, file));
+        sh(
+            "git init -q && git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm test",
+            repository,
+        );
         expectRuns(installedFrom(`git+${pathToFileURL(repository)}`, "from-git"));
     });
 
@@ -59,14 +69,26 @@ describe("The package", () => {
         expect(() => sh(`npx attw "${tarball}" --profile esm-only`)).not.to.throw();
     });
 
-    it("adds at most 8 kB gzipped for one combine block", () => {
-        expect(gzippedBytes(ONE_BLOCK)).to.be.at.most(8000);
+    for (const [names, entry, ceiling] of IMPORTS) {
+        it(`adds at most ${ceiling} kB gzipped for ${names}, from ${entry}`, () => {
+            expect(bundled(names, entry).kilobytes).to.be.at.most(ceiling);
+        });
+    }
+
+    it("brings no host or effect that is not asked for from its pure entry", () => {
+        const filesOf = (names) => bundled(names, "pure").files.join();
+        const effects = /heightBlend|gerstner|displacement|detailNormal|wobble|formula/i;
+        expect(filesOf("createSurfaceMaterial, toNodeMaterial")).not.to.match(/materials\/plugin/).and.not.match(effects);
+        expect(filesOf("applySurface")).not.to.match(/toNodeMaterial|brushedMetal/).and.not.match(effects);
+        expect(filesOf("RNMBlendBlock, registerBlock")).not.to.match(/materials\/|scene\//).and.not.match(effects);
     });
 
     it("registers nothing from its pure entry, and bundles nothing of Babylon", () => {
         const script =
             'import { GetClass } from "@babylonjs/core/Misc/typeStore.js"; import "./dist/pure.js"; console.log(GetClass("BABYLON.BurnBlock"), GetClass("BABYLON.InputBlock"));';
-        expect(execFileSync("node", ["--input-type=module", "-e", script], { encoding: "utf8" })).to.match(/^(undefined|null) (undefined|null)\n$/);
+        expect(execFileSync("node", ["--input-type=module", "-e", script], { encoding: "utf8" })).to.match(
+            /^(undefined|null) (undefined|null)\n$/,
+        );
         const { sources } = JSON.parse(readFileSync("dist/surface-blocks.umd.js.map", "utf8"));
         expect(sources.filter((source) => !source.startsWith("../src/"))).to.deep.equal([]);
     });

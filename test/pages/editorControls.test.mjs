@@ -33,7 +33,9 @@ describe("the controls on nodes", () => {
         const points = () => editor.setting("CurveRemap", "curve");
         const dots = () => view.locator(".surface-setting circle");
         const pickFile = (name, text) =>
-            view.locator(".surface-setting [type=file]").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+            view
+                .locator(".surface-setting [type=file]")
+                .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
         beforeEach(async () => {
             await editor.drop("CurveRemap", 500, 40);
             await view.locator(".surface-setting select").selectOption("bell");
@@ -149,8 +151,12 @@ describe("the controls on nodes", () => {
         await editor.select("ImageSourceBlock");
         const picker = view.locator(".buttonLine", { hasText: "Upload" }).locator("input");
         await picker.setInputFiles({ name: "green.png", mimeType: "image/png", buffer: Buffer.from(green, "base64") });
-        await eventually(async () => expectClose((await editor.picture()).slice(0, 8), [0, 1, 0, 1 / 16, 0, 1, 0, 3 / 16], 1e-4));
-        await eventually(async () => expect((await editor.previewColour())[1], "green in the preview").to.be.above(0.5));
+        await eventually(async () =>
+            expectClose((await editor.picture()).slice(0, 8), [0, 1, 0, 1 / 16, 0, 1, 0, 3 / 16], 1e-4),
+        );
+        await eventually(async () =>
+            expect((await editor.previewColour())[1], "green in the preview").to.be.above(0.5),
+        );
 
         await editor.drop("HeightLayer", 950, 300);
         await editor.wire("HeightLayer.layer", "HeightBlend.layer1");
@@ -173,7 +179,11 @@ describe("the controls on nodes", () => {
         await editor.wire("UnpackTangentFrame.tangent", "Split.xyzw");
         await editor.drop("Desaturate", 700, 300);
         await editor.wire("UnpackTangentFrame.bitangent", "Desaturate.color");
-        const types = await editor.run(() => blockNamed("UnpackTangentFrame").outputs.map(({ type }) => BABYLON.NodeMaterialBlockConnectionPointTypes[type]));
+        const types = await editor.run(() =>
+            blockNamed("UnpackTangentFrame").outputs.map(
+                ({ type }) => BABYLON.NodeMaterialBlockConnectionPointTypes[type],
+            ),
+        );
         expect(types).to.eql(["Vector4", "Vector4", "Vector3", "Float"]);
         editor.takeComplaints().forEach((message) => expect(message).to.contain("is not connected"));
     });
@@ -193,7 +203,9 @@ describe("the controls on nodes", () => {
         await editor.saveAndLoad();
         const frames = await editor.run(() =>
             nodeNamed("Colour")._ownerCanvas.frames.map(({ nodes }) => {
-                const [adjust, combine] = ["NormalMapAdjust", "NormalCombine"].map((name) => nodes.find((node) => node.name === name).content.data);
+                const [adjust, combine] = ["NormalMapAdjust", "NormalCombine"].map(
+                    (name) => nodes.find((node) => node.name === name).content.data,
+                );
                 return [SurfaceBlocks.NormalCombineMethod[combine.method], combine.base.sourceBlock === adjust];
             }),
         );
@@ -206,7 +218,10 @@ describe("the controls on nodes", () => {
     it("shows a name and a comment as text", async () => {
         const markup = '<img src="data:," onerror="window.hasRun = true"> & co';
         await editor.drop("Burn", 500, 200);
-        await editor.run((markup) => Object.assign(blockNamed("Burn"), { name: markup, comments: markup }) && undefined, markup);
+        await editor.run(
+            (markup) => Object.assign(blockNamed("Burn"), { name: markup, comments: markup }) && undefined,
+            markup,
+        );
         await editor.saveAndLoad();
         expect(await view.locator(".BurnBlock").getByText(markup, { exact: true }).count()).to.equal(2);
         expect(await editor.run(() => window.hasRun)).to.equal(undefined);
@@ -228,12 +243,15 @@ describe("a material made in code", () => {
         await editor.run(async () => {
             const { rgba } = blockNamed("Colour");
             rgba.connectedPoint.disconnectFrom(rgba);
-            SurfaceBlocks.wire(new SurfaceBlocks.CurveRemapBlock(), { input: SurfaceBlocks.uniform("half", 0.5) }).color.connectTo(rgba);
+            SurfaceBlocks.wire(new SurfaceBlocks.CurveRemapBlock(), {
+                input: SurfaceBlocks.uniform("half", 0.5),
+            }).color.connectTo(rgba);
             material.editorData = null;
             material.build();
         });
         await editor.show();
-        const expectGrey = (level) => eventually(async () => expectClose(await editor.previewColour(), [level, level, level], 0.03));
+        const expectGrey = (level) =>
+            eventually(async () => expectClose(await editor.previewColour(), [level, level, level], 0.03));
         await expectGrey(0.5);
         const at = await editor.curvePlaces();
         await editor.drag(at(0.5, 0.5), at(0.5, 0.9), () => expectGrey(0.9));
@@ -242,25 +260,38 @@ describe("a material made in code", () => {
     it("opens all in view, flowing left to right, with no node on another", async () => {
         await editor.run(() => {
             const layers = [{ tint: BABYLON.Color3.Red(), roughness: 0.2 }, { metallic: 1 }];
-            window.material = SurfaceBlocks.createHeightBlendMaterial("ground", scene, { base: { albedo: BABYLON.Color3.Green() }, layers });
+            window.material = SurfaceBlocks.createHeightBlendMaterial("ground", scene, {
+                base: { albedo: BABYLON.Color3.Green() },
+                layers,
+            });
         });
         await editor.show();
         // The editor lights only the meshes that it downloads, until a light is switched.
         await editor.run(() => editorState().onLightUpdated.notifyObservers());
-        await eventually(async () => expect((await editor.previewColour())[1], "green in the preview").to.be.above(0.2));
+        await eventually(async () =>
+            expect((await editor.previewColour())[1], "green in the preview").to.be.above(0.2),
+        );
         const { canvas, boxes, wires } = await editor.run(() => {
-            const boxOf = (block) => editorState().onGetNodeFromBlock(block).rootElement.getBoundingClientRect().toJSON();
+            const boxOf = (block) =>
+                editorState().onGetNodeFromBlock(block).rootElement.getBoundingClientRect().toJSON();
             const blocks = material.attachedBlocks;
             return {
                 canvas: document.getElementById("graph-canvas").getBoundingClientRect().toJSON(),
                 boxes: blocks.map(boxOf),
-                wires: blocks.flatMap((block) => block.inputs.filter((input) => input.isConnected).map((input) => [boxOf(input.sourceBlock), boxOf(block)])),
+                wires: blocks.flatMap((block) =>
+                    block.inputs
+                        .filter((input) => input.isConnected)
+                        .map((input) => [boxOf(input.sourceBlock), boxOf(block)]),
+                ),
             };
         });
         const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        const isInView = ({ left, right, top, bottom }) => left >= canvas.left && right <= canvas.right && top >= canvas.top && bottom <= canvas.bottom;
+        const isInView = ({ left, right, top, bottom }) =>
+            left >= canvas.left && right <= canvas.right && top >= canvas.top && bottom <= canvas.bottom;
         expect(boxes.filter(isInView)).to.have.length(boxes.length).and.length.above(20);
-        expect(Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top))).to.be.above(canvas.height / 2);
+        expect(Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top))).to.be.above(
+            canvas.height / 2,
+        );
         expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).to.eql([]);
         expect(wires.filter(([from, to]) => from.right >= to.left)).to.eql([]);
         expect(editor.takeComplaints()).to.eql([]);

@@ -43,7 +43,11 @@ describe("editing a graph", () => {
                         line.dispatchEvent(new DragEvent("dragstart", event));
                         canvas.dispatchEvent(new DragEvent("drop", event));
                         const block = nodeNamed(line.textContent).content.data;
-                        return [block instanceof type, line.title, block.inputs.filter((input) => input.isConnected).map(({ name }) => name)];
+                        return [
+                            block instanceof type,
+                            line.title,
+                            block.inputs.filter((input) => input.isConnected).map(({ name }) => name),
+                        ];
                     });
                     const expected = SurfaceBlocks.blockClasses().map(({ declaration: { summary, inputs } }) => [
                         true,
@@ -107,7 +111,9 @@ describe("editing a graph", () => {
                 });
 
                 const at = await editor.curvePlaces();
-                await editor.drag(at(0.5, 0.5), at(0.25, 0.9), () => eventually(async () => expect(await previewRed()).to.be.above(before + 0.15)));
+                await editor.drag(at(0.5, 0.5), at(0.25, 0.9), () =>
+                    eventually(async () => expect(await previewRed()).to.be.above(before + 0.15)),
+                );
                 const points = await editor.setting("CurveRemap", "curve");
                 expectClose(
                     points.flatMap(({ x, y }) => [x, y]),
@@ -134,7 +140,9 @@ describe("editing a graph", () => {
                 await editor.view.locator(".CurveRemapBlock").nth(1).waitFor();
                 await editor.saveAndLoad();
                 expectClose(await editor.picture(), bent, 0);
-                const curves = await editor.run(() => material.attachedBlocks.flatMap(({ curve }) => (curve ? [curve.points] : [])));
+                const curves = await editor.run(() =>
+                    material.attachedBlocks.flatMap(({ curve }) => (curve ? [curve.points] : [])),
+                );
                 expect(curves).to.eql([points, points]);
                 expect(await editor.view.locator(".surface-setting circle").count()).to.equal(6);
             });
@@ -144,7 +152,9 @@ describe("editing a graph", () => {
                 await keys("Space");
                 await editor.view.getByPlaceholder("Search...").fill("burnmask");
                 await keys("Enter");
-                expect(await editor.run(() => blockNamed("HeightBurnMask") instanceof SurfaceBlocks.HeightBurnMaskBlock)).to.equal(true);
+                expect(
+                    await editor.run(() => blockNamed("HeightBurnMask") instanceof SurfaceBlocks.HeightBurnMaskBlock),
+                ).to.equal(true);
             });
         });
     }

@@ -13,7 +13,9 @@ describe("the palette", () => {
     const classOf = (name) => editor.run((name) => blockNamed(name).getClassName(), name);
 
     it("keeps the user's own entries, and leaves no trace for a page without the package", async () => {
-        await editor.run(() => localStorage.setItem("Custom-Block-List", JSON.stringify({ OldCustomBlock: "From an earlier visit" })));
+        await editor.run(() =>
+            localStorage.setItem("Custom-Block-List", JSON.stringify({ OldCustomBlock: "From an earlier visit" })),
+        );
         await editor.addScripts(EDITOR);
         await editor.register();
         await editor.run(() => SurfaceBlocks.registerEditorBlocks());
@@ -51,7 +53,12 @@ describe("the palette", () => {
     });
 
     it("reaches an editor that is imported as a module after the call", async () => {
-        const { outputFiles } = await build({ entryPoints: ["test/pages/editor/moduleApp.mjs"], bundle: true, write: false, logLevel: "error" });
+        const { outputFiles } = await build({
+            entryPoints: ["test/pages/editor/moduleApp.mjs"],
+            bundle: true,
+            write: false,
+            logLevel: "error",
+        });
         await editor.run(() => delete window.BABYLON);
         await editor.page.addScriptTag({ content: outputFiles[0].text });
         await editor.run(() => window.loadEditor());
@@ -78,7 +85,8 @@ describe("the palette", () => {
             const complaints = editor.takeComplaints();
             expect(complaints).to.have.length(1);
             expect(complaints[0]).to.contain("cannot add its blocks to this version of the Node Material Editor");
-            if (name !== "_CurrentState") expect(await editor.view.locator(".log.error").textContent()).to.contain("cannot add its blocks");
+            if (name !== "_CurrentState")
+                expect(await editor.view.locator(".log.error").textContent()).to.contain("cannot add its blocks");
         });
     }
 });

@@ -25,7 +25,9 @@ describe("the files for the hosted editor", () => {
         await stock.addScripts(EDITOR, PROBE);
         await stock.show();
         await stock.addCustomBlocks(NAMES.map((name) => `blocks/${name}.json`));
-        await eventually(async () => expect(await stock.view.locator(".draggableLine.withButton").count()).to.equal(NAMES.length));
+        await eventually(async () =>
+            expect(await stock.view.locator(".draggableLine.withButton").count()).to.equal(NAMES.length),
+        );
     });
 
     it("cover every method and encoding, on a page without the package", async () => {
@@ -37,13 +39,18 @@ describe("the files for the hosted editor", () => {
     for (const name of NAMES) {
         it(`${name}.json gives the numbers of its class`, async () => {
             await stock.drop(name, 500, 300);
-            const [actual, expected] = await Promise.all([stock.run((name) => probe(blockNamed(name)), name), ours.run(probeClass, name)]);
+            const [actual, expected] = await Promise.all([
+                stock.run((name) => probe(blockNamed(name)), name),
+                ours.run(probeClass, name),
+            ]);
             expect(actual).to.have.keys(Object.keys(expected));
             for (const [output, numbers] of Object.entries(expected)) {
                 expectClose(actual[output], numbers, 1e-5 * Math.max(1, ...numbers.map(Math.abs)), output);
             }
             expect(new Set(Object.values(expected).flat()).size, "different numbers drawn").to.be.above(4);
-            expect(new Set(Object.values(expected).map(String)).size, "different outputs drawn").to.equal(Object.keys(expected).length);
+            expect(new Set(Object.values(expected).map(String)).size, "different outputs drawn").to.equal(
+                Object.keys(expected).length,
+            );
             expect([...stock.takeComplaints(), ...ours.takeComplaints()]).to.eql([]);
             await stock.reset();
         });

@@ -13,7 +13,9 @@ describe("the gallery", () => {
 
     site.it("leads from a thumbnail to a running scene, its source and its copy", async (page) => {
         await page.goto(site.url);
-        expect(await page.locator(".cards img").evaluateAll((images) => images.map((image) => image.naturalWidth))).to.deep.equal(SCENES.map(() => 640));
+        expect(
+            await page.locator(".cards img").evaluateAll((images) => images.map((image) => image.naturalWidth)),
+        ).to.deep.equal(SCENES.map(() => 640));
         await reload(page, () => page.getByText("Combine methods").click());
         await page.locator("#frame-time", { hasText: /^[1-9][\d.]* ms/ }).waitFor();
         await page.getByText("Pause").click();
@@ -51,7 +53,9 @@ describe("the gallery", () => {
     site.it("shows little difference between forward and deferred, in either encoding", async (page) => {
         await site.open(page, "scene=brushed-metal&gain=5");
         for (const encoding of ["Octahedral", "Quaternion"]) {
-            const lighting = await page.evaluateHandle(() => globalThis.engine.scenes[0].activeCamera._postProcesses[0]);
+            const lighting = await page.evaluateHandle(
+                () => globalThis.engine.scenes[0].activeCamera._postProcesses[0],
+            );
             const oldEffect = await lighting.evaluateHandle((postProcess) => postProcess.getEffect());
             await page.locator("#controls select").selectOption(encoding);
             await page.waitForFunction(([postProcess, old]) => postProcess.getEffect() !== old, [lighting, oldEffect]);
@@ -70,7 +74,9 @@ describe("the gallery", () => {
         const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
         await page.goto(site.url);
         expect(await overflow()).to.equal(0);
-        await page.goto(`${site.url}/scene.html?scene=combine-methods&paused=1&engine=webgpu&view=<b>&hottest=NaN&camera=1_x`);
+        await page.goto(
+            `${site.url}/scene.html?scene=combine-methods&paused=1&engine=webgpu&view=<b>&hottest=NaN&camera=1_x`,
+        );
         await whenShown(page);
         await noticeOf(page, /no WebGPU/);
         expect(await page.inputValue("#engine-choice")).to.equal("webgl2");

@@ -13,48 +13,57 @@ const whenEditing = (page) => page.locator("#preview-canvas").waitFor();
 const settlePreview = (page) =>
     page.waitForFunction(() => {
         const scene = BABYLON.EngineStore.Instances.find((engine) => engine !== globalThis.engine)?.scenes[0];
-        if (!scene?.meshes.some((mesh) => mesh.material instanceof BABYLON.NodeMaterial) || !scene.isReady()) return false;
+        if (!scene?.meshes.some((mesh) => mesh.material instanceof BABYLON.NodeMaterial) || !scene.isReady())
+            return false;
         scene.onAfterRenderObservable.addOnce(() => scene.getEngine().stopRenderLoop());
         return !scene.getEngine().activeRenderLoops.length;
     });
 
 async function loadFile(page, name, text) {
-    await page.getByLabel("Load", { exact: true }).setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
+    await page
+        .getByLabel("Load", { exact: true })
+        .setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
 }
 
 describe("Open in editor", () => {
     const site = useSite({ width: 1000, height: 760 });
 
     for (const backEnd of BACK_ENDS) {
-        site.it(`previews generated textures, edits the running scene, and keeps the work over a reload, on ${backEnd}`, async (page) => {
-            await site.open(page, `scene=burn&engine=${backEnd}`);
-            const untouched = await sceneOf(page);
-            await page.getByText("Open in editor").click();
-            await whenEditing(page);
-            await settlePreview(page);
-            const preview = await pictureOf(page, "#preview-canvas");
-            expect(shareOf(preview, isBrick), "bricks in the preview").to.be.above(0.02);
-            expect(shareOf(preview, isMoss), "moss in the preview").to.be.above(0.02);
+        site.it(
+            `previews generated textures, edits the running scene, and keeps the work over a reload, on ${backEnd}`,
+            async (page) => {
+                await site.open(page, `scene=burn&engine=${backEnd}`);
+                const untouched = await sceneOf(page);
+                await page.getByText("Open in editor").click();
+                await whenEditing(page);
+                await settlePreview(page);
+                const preview = await pictureOf(page, "#preview-canvas");
+                expect(shareOf(preview, isBrick), "bricks in the preview").to.be.above(0.02);
+                expect(shareOf(preview, isMoss), "moss in the preview").to.be.above(0.02);
 
-            const opened = await sceneOf(page);
-            const field = page.locator("#propertyTab .floatLine", { hasText: "moss level" }).locator("input");
-            await field.fill("1.4");
-            await field.press("Enter");
-            await page.getByText("Discard edits").waitFor();
-            expect(shareOf(await sceneOf(page), isBrick)).to.be.below(0.8 * shareOf(opened, isBrick));
+                const opened = await sceneOf(page);
+                const field = page.locator("#propertyTab .floatLine", { hasText: "moss level" }).locator("input");
+                await field.fill("1.4");
+                await field.press("Enter");
+                await page.getByText("Discard edits").waitFor();
+                expect(shareOf(await sceneOf(page), isBrick)).to.be.below(0.8 * shareOf(opened, isBrick));
 
-            await reload(page, () => page.getByText("Close editor").click());
-            await noticeOf(page, /edits are restored/);
-            expect(await levelOf(page)).to.equal(1.4);
-            expect(shareOf(await sceneOf(page), isMoss)).to.be.above(1.2 * shareOf(untouched, isMoss));
+                await reload(page, () => page.getByText("Close editor").click());
+                await noticeOf(page, /edits are restored/);
+                expect(await levelOf(page)).to.equal(1.4);
+                expect(shareOf(await sceneOf(page), isMoss)).to.be.above(1.2 * shareOf(untouched, isMoss));
 
-            await reload(page, () => page.getByText("Discard edits").click());
-            expect(shareChanged(await sceneOf(page), untouched)).to.equal(0);
-        });
+                await reload(page, () => page.getByText("Discard edits").click());
+                expect(shareChanged(await sceneOf(page), untouched)).to.equal(0);
+            },
+        );
     }
 
     site.it("keeps the later of an edit and a control over a reload", async (page) => {
-        const waves = () => page.evaluate(() => globalThis.engine.scenes[0].metadata.material.getBlockByName("Waves").waves.waves.length);
+        const waves = () =>
+            page.evaluate(
+                () => globalThis.engine.scenes[0].metadata.material.getBlockByName("Waves").waves.waves.length,
+            );
         await site.open(page, "scene=ocean&wind=5&editor=Ocean");
         await whenEditing(page);
         await page.getByTitle("Remove this wave").first().dispatchEvent("click");
@@ -84,7 +93,10 @@ describe("Open in editor", () => {
             await settlePreview(page);
             const good = await savedMaterial(page);
             const changed = (name, change) =>
-                JSON.stringify({ ...good, blocks: good.blocks.map((block) => (block.name === name ? { ...block, ...change } : block)) });
+                JSON.stringify({
+                    ...good,
+                    blocks: good.blocks.map((block) => (block.name === name ? { ...block, ...change } : block)),
+                });
             const newer = changed("Mask", { formatVersion: 999 });
             const files = [
                 ["<i>cut.json", JSON.stringify(good).slice(0, 900), /^<i>cut.json was not loaded.*JSON/],
@@ -106,7 +118,9 @@ describe("Open in editor", () => {
 
             await page.goto(site.url);
             await page.evaluate(async (draft) => {
-                const { target } = await new Promise((onsuccess) => Object.assign(indexedDB.open("surface-blocks"), { onsuccess }));
+                const { target } = await new Promise((onsuccess) =>
+                    Object.assign(indexedDB.open("surface-blocks"), { onsuccess }),
+                );
                 const transaction = target.result.transaction("drafts", "readwrite");
                 transaction.objectStore("drafts").put(draft, ["burn", "HeightBurnMaskBlock"]);
                 await new Promise((oncomplete) => Object.assign(transaction, { oncomplete }));

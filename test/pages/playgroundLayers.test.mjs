@@ -23,7 +23,10 @@ describe("the layers scene", () => {
         await paintAt(page, 0.62, 0.6);
         const painted = await sceneOf(page);
         expect(shareOf(painted, isGreen)).to.be.above(shareOf(first, isGreen) + 0.005);
-        expect(await page.evaluate(() => globalThis.engine.scenes[0].activeCamera.alpha), "a stroke does not turn the camera").to.equal(-Math.PI / 2);
+        expect(
+            await page.evaluate(() => globalThis.engine.scenes[0].activeCamera.alpha),
+            "a stroke does not turn the camera",
+        ).to.equal(-Math.PI / 2);
 
         const { x, y, width, height } = await page.locator(".curve svg").first().boundingBox();
         await drag(page, { x: x + width / 2, y: y + height / 2 }, { x: x + width / 4, y });
@@ -61,7 +64,9 @@ describe("the layers scene", () => {
         expect(shareOf(await sceneOf(page), isGreen)).to.be.above(0.001);
 
         await page.click("#notice");
-        const rule = { heightBlend: { base: { height: 0 }, layers: [{ albedo: "maps/lichen.png", channel: "green" }] } };
+        const rule = {
+            heightBlend: { base: { height: 0 }, layers: [{ albedo: "maps/lichen.png", channel: "green" }] },
+        };
         await drop(page, [...squareGltf(rule), await plainImage(page, "lichen.png", "#f0f")]);
         await noticeOf(page, /Opened square.gltf/);
         await sceneOf(page);

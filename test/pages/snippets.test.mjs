@@ -32,7 +32,9 @@ async function runPasted([text, backEnd]) {
 
 /** What the editor does to a material for its preview, its undo and a draft. */
 async function saveAndLoadMaterials() {
-    for (const material of globalThis.engine.scenes[0].materials.filter(({ mode }) => mode === BABYLON.NodeMaterialModes.Material)) {
+    for (const material of globalThis.engine.scenes[0].materials.filter(
+        ({ mode }) => mode === BABYLON.NodeMaterialModes.Material,
+    )) {
         material.parseSerializedObject(JSON.parse(JSON.stringify(material.serialize())));
         await new Promise((built) => {
             material.onBuildObservable.addOnce(built);
@@ -60,34 +62,43 @@ describe("snippets copied for the Playground", () => {
 
     it("are all in the gallery, each with a thumbnail under 60 kB", async () => {
         expect(await readdir(join(site.folder, "snippets"))).to.have.members(SCENES.map(({ id }) => `${id}.js`));
-        for (const { id } of SCENES) expect((await stat(join(site.folder, "thumbnails", `${id}.jpg`))).size, id).to.be.within(5_000, 60_000);
+        for (const { id } of SCENES)
+            expect((await stat(join(site.folder, "thumbnails", `${id}.jpg`))).size, id).to.be.within(5_000, 60_000);
     });
 
     for (const { id } of SCENES) {
-        site.it(`${id} runs on Babylon's scripts alone, the same on both back ends and once saved and loaded, with working controls`, async (page) => {
-            const text = await readFile(join(site.folder, "copies", `${id}.js`), "utf8");
-            await page.route("**/bare.html", (route) => route.fulfill({ contentType: "text/html", body: BARE_PAGE }));
-            const fetched = new Set();
-            page.on("request", (request) => request.url().startsWith(site.url) && fetched.add(new URL(request.url()).pathname));
-            const pictures = [];
-            for (const backEnd of BACK_ENDS) {
-                await page.goto(`${site.url}/bare.html`);
-                await page.evaluate(runPasted, [text, backEnd]);
+        site.it(
+            `${id} runs on Babylon's scripts alone, the same on both back ends and once saved and loaded, with working controls`,
+            async (page) => {
+                const text = await readFile(join(site.folder, "copies", `${id}.js`), "utf8");
+                await page.route("**/bare.html", (route) =>
+                    route.fulfill({ contentType: "text/html", body: BARE_PAGE }),
+                );
+                const fetched = new Set();
+                page.on(
+                    "request",
+                    (request) => request.url().startsWith(site.url) && fetched.add(new URL(request.url()).pathname),
+                );
+                const pictures = [];
+                for (const backEnd of BACK_ENDS) {
+                    await page.goto(`${site.url}/bare.html`);
+                    await page.evaluate(runPasted, [text, backEnd]);
+                    pictures.push(await pictureOf(page, "canvas"));
+                    expect(shareDrawn(pictures.at(-1)), `drawn on ${backEnd}`).to.be.above(0.15);
+                }
+                expect(shareChanged(...pictures), "differs between back ends").to.be.below(0.01);
+                await page.evaluate(saveAndLoadMaterials);
                 pictures.push(await pictureOf(page, "canvas"));
-                expect(shareDrawn(pictures.at(-1)), `drawn on ${backEnd}`).to.be.above(0.15);
-            }
-            expect(shareChanged(...pictures), "differs between back ends").to.be.below(0.01);
-            await page.evaluate(saveAndLoadMaterials);
-            pictures.push(await pictureOf(page, "canvas"));
-            expect(shareChanged(...pictures.slice(-2)), "differs once saved and loaded").to.be.below(0.01);
+                expect(shareChanged(...pictures.slice(-2)), "differs once saved and loaded").to.be.below(0.01);
 
-            const controls = await page.evaluate(() => Object.keys(globalThis.engine.scenes[0].metadata.controls));
-            for (const key of controls.filter((each) => !UNSEEN_CONTROLS.includes(each))) {
-                await page.evaluate(moveControl, key);
-                pictures.push(await pictureOf(page, "canvas"));
-                expect(pictures.at(-1), `the ${key} control`).not.to.deep.equal(pictures.at(-2));
-            }
-            expect([...fetched]).to.have.members(["/bare.html", "/vendor/babylon.js", "/vendor/babylon.extras.js"]);
-        });
+                const controls = await page.evaluate(() => Object.keys(globalThis.engine.scenes[0].metadata.controls));
+                for (const key of controls.filter((each) => !UNSEEN_CONTROLS.includes(each))) {
+                    await page.evaluate(moveControl, key);
+                    pictures.push(await pictureOf(page, "canvas"));
+                    expect(pictures.at(-1), `the ${key} control`).not.to.deep.equal(pictures.at(-2));
+                }
+                expect([...fetched]).to.have.members(["/bare.html", "/vendor/babylon.js", "/vendor/babylon.extras.js"]);
+            },
+        );
     }
 });

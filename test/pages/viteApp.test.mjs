@@ -8,7 +8,10 @@ import { serveFolder } from "../../scripts/staticServer.mjs";
 
 describe("A Vite production build", () => {
     it("loads and draws a saved material after tree-shaking", async () => {
-        const layers = { base: { albedo: B.Color3.Red() }, layers: [{ albedo: B.Color3.Green(), channel: S.PaintChannel.Slope }] };
+        const layers = {
+            base: { albedo: B.Color3.Red() },
+            layers: [{ albedo: B.Color3.Green(), channel: S.PaintChannel.Slope }],
+        };
         const material = S.createHeightBlendMaterial("saved", new B.Scene(new B.NullEngine()), layers, S.wobble());
         await new Promise((built) => material.onBuildObservable.add(built));
         const saved = JSON.parse(JSON.stringify(material.serialize()));
@@ -19,7 +22,12 @@ describe("A Vite production build", () => {
         try {
             const page = await browser.newPage();
             const failed = new Promise((_, reject) =>
-                page.on("pageerror", reject).on("console", (line) => /BJS.*(error|unable|needs)/i.test(line.text()) && reject(new Error(line.text()))),
+                page
+                    .on("pageerror", reject)
+                    .on(
+                        "console",
+                        (line) => /BJS.*(error|unable|needs)/i.test(line.text()) && reject(new Error(line.text())),
+                    ),
             );
             await page.goto(server.url);
             const { blocks, center } = await Promise.race([failed, page.evaluate((json) => window.draw(json), saved)]);

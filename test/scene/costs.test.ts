@@ -79,7 +79,10 @@ onBackends("Costs", (test) => {
     });
 
     test("vertices that change each frame are never all refitted in one", async (scene) => {
-        const ground = set(fineGround(scene, 316), { material: await built(READY_MADE.displacement(scene)), layerMask: 0x1 });
+        const ground = set(fineGround(scene, 316), {
+            material: await built(READY_MADE.displacement(scene)),
+            layerMask: 0x1,
+        });
         ground.position.z = -4.99;
         await settle(scene);
         const positions = ground.getVerticesData("position");
@@ -111,7 +114,10 @@ onBackends("Costs", (test) => {
         meshes.forEach((mesh) => mesh.setEnabled(false));
         let calls = 0;
         const count = (original) => (calls++, original());
-        const drawCounting = () => spying(S.WaveSet.prototype, "write", count, () => spying(GrownBounds.prototype, "update", count, () => frame(scene)));
+        const drawCounting = () =>
+            spying(S.WaveSet.prototype, "write", count, () =>
+                spying(GrownBounds.prototype, "update", count, () => frame(scene)),
+            );
         await drawCounting();
         expect(calls).to.equal(0);
         meshes[0].setEnabled(true);

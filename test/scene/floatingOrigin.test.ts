@@ -17,15 +17,31 @@ for (const backend of BACKENDS) {
         after(() => engine.dispose());
 
         /** Looks straight down on a ground around (x, z), over 8 units. */
-        async function fromAbove([x, z], materialIn, { useFloatingOrigin = true, read = (scene) => render(scene, 64) } = {}) {
+        async function fromAbove(
+            [x, z],
+            materialIn,
+            { useFloatingOrigin = true, read = (scene) => render(scene, 64) } = {},
+        ) {
             engine.releaseEffects();
             const scene = new B.Scene(engine, { useFloatingOrigin });
             try {
-                const view = { mode: B.Camera.ORTHOGRAPHIC_CAMERA, orthoLeft: -4, orthoRight: 4, orthoBottom: -4, orthoTop: 4, minZ: 1, maxZ: 20 };
-                Object.assign(new B.FreeCamera("camera", new B.Vector3(x, 10, z), scene), view).rotation.x = Math.PI / 2;
+                const view = {
+                    mode: B.Camera.ORTHOGRAPHIC_CAMERA,
+                    orthoLeft: -4,
+                    orthoRight: 4,
+                    orthoBottom: -4,
+                    orthoTop: 4,
+                    minZ: 1,
+                    maxZ: 20,
+                };
+                Object.assign(new B.FreeCamera("camera", new B.Vector3(x, 10, z), scene), view).rotation.x =
+                    Math.PI / 2;
                 sun(scene);
                 const ground = B.MeshBuilder.CreateGround("ground", { width: 16, height: 16, subdivisions: 64 }, scene);
-                Object.assign(ground, { position: new B.Vector3(x + 1, 0, z - 2), material: await built(materialIn(scene)) });
+                Object.assign(ground, {
+                    position: new B.Vector3(x + 1, 0, z - 2),
+                    material: await built(materialIn(scene)),
+                });
                 return await read(scene, ground);
             } finally {
                 scene.dispose();
@@ -33,16 +49,27 @@ for (const backend of BACKENDS) {
         }
 
         const MOVERS = {
-            "a wave set": () => S.oceanWaves(Object.assign(new S.WaveSet([{ wavelength: 12, amplitude: 1, steepness: 0, direction: 0 }]), { time: 0 })),
+            "a wave set": () =>
+                S.oceanWaves(
+                    Object.assign(new S.WaveSet([{ wavelength: 12, amplitude: 1, steepness: 0, direction: 0 }]), {
+                        time: 0,
+                    }),
+                ),
             "a socket of one's own": () => ({
-                worldPosition: (position) => add(position, block("VectorMerger", { xyzIn: vec3(0, sin(mul(split(position).x, TAU / 12)), 0) }).xyzw),
+                worldPosition: (position) =>
+                    add(
+                        position,
+                        block("VectorMerger", { xyzIn: vec3(0, sin(mul(split(position).x, TAU / 12)), 0) }).xyzw,
+                    ),
             }),
         };
         for (const [name, mover] of Object.entries(MOVERS)) {
             for (const x of [3, 6, 99_999]) {
                 it(`${name} has the height sin(2πx/12) under a camera at x = ${x}, and bounds that hold it`, async () => {
                     const read = async (scene, ground) => {
-                        const depths = scene.enableDepthRenderer(undefined, false, true, B.Texture.NEAREST_SAMPLINGMODE, true).getDepthMap();
+                        const depths = scene
+                            .enableDepthRenderer(undefined, false, true, B.Texture.NEAREST_SAMPLINGMODE, true)
+                            .getDepthMap();
                         await render(scene, 64);
                         const { minimum, maximum } = ground.getBoundingInfo();
                         expect([minimum.y, maximum.y].map(Math.round)).to.deep.equal([-1, 1]);
@@ -51,7 +78,9 @@ for (const backend of BACKENDS) {
                         const at = (i) => pixels[(i * pixels.length) / (width * height)];
                         return 10 - (at(row) + at(row - 1)) / 2;
                     };
-                    const height = await fromAbove([x, 0], (scene) => S.createSurfaceMaterial("sea", scene, mover()), { read });
+                    const height = await fromAbove([x, 0], (scene) => S.createSurfaceMaterial("sea", scene, mover()), {
+                        read,
+                    });
                     expect(height).to.be.closeTo(Math.sin((TAU * x) / 12), 0.01);
                 });
             }
@@ -75,8 +104,14 @@ for (const backend of BACKENDS) {
             "a triplanar normal": (scene) =>
                 S.createSurfaceMaterial("ground", scene, {
                     worldNormal(worldNormal, graph) {
-                        const { gradient } = wire(new S.TriplanarGradientBlock("detail"), { source: imageOf(bumps(scene)), tiling: S.uniform("tiling", 0.25) });
-                        return wire(new S.ResolveGradientBlock("resolve"), { gradient, worldNormal: graph.frame.worldNormal }).output;
+                        const { gradient } = wire(new S.TriplanarGradientBlock("detail"), {
+                            source: imageOf(bumps(scene)),
+                            tiling: S.uniform("tiling", 0.25),
+                        });
+                        return wire(new S.ResolveGradientBlock("resolve"), {
+                            gradient,
+                            worldNormal: graph.frame.worldNormal,
+                        }).output;
                     },
                 }),
         };

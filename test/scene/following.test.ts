@@ -2,17 +2,35 @@ import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import * as S from "../../src/index.js";
 import { onBackends } from "../harness/backends.js";
-import { add, attribute, block, byteTexture, mul, showing, system, toClip, transform, value, wire } from "../harness/graphs.js";
+import {
+    add,
+    attribute,
+    block,
+    byteTexture,
+    mul,
+    showing,
+    system,
+    toClip,
+    transform,
+    value,
+    wire,
+} from "../harness/graphs.js";
 import { percentile, range } from "../harness/numbers.js";
 import { lifted } from "../harness/offsets.js";
 import { built, frame, pause, readTarget, render, settle, UNDRAWN } from "../harness/render.js";
 
 const shifted = (offset) => ({ position: (position) => add(position, S.uniform("offset", new B.Vector3(...offset))) });
-const shiftedMaterial = (scene, offset, ...more) => S.createSurfaceMaterial("shifted", scene, [shifted(offset), ...more]);
+const shiftedMaterial = (scene, offset, ...more) =>
+    S.createSurfaceMaterial("shifted", scene, [shifted(offset), ...more]);
 
 function lookDown(scene, halfWidth, x = 0) {
     const camera = Object.assign(scene.activeCamera, { mode: B.Camera.ORTHOGRAPHIC_CAMERA, maxZ: 200, minZ: 1 });
-    Object.assign(camera, { orthoLeft: -halfWidth, orthoRight: halfWidth, orthoBottom: -halfWidth, orthoTop: halfWidth });
+    Object.assign(camera, {
+        orthoLeft: -halfWidth,
+        orthoRight: halfWidth,
+        orthoBottom: -halfWidth,
+        orthoTop: halfWidth,
+    });
     camera.position.set(x, 60, 0);
     camera.rotation.set(Math.PI / 2, 0, 0);
 }
@@ -26,10 +44,20 @@ function floor(scene) {
 
 const LIGHTS = {
     directional: (scene) =>
-        new B.ShadowGenerator(256, Object.assign(new B.DirectionalLight("sun", new B.Vector3(0, -1, 0.6), scene), { position: new B.Vector3(0, 40, -24) })),
-    spot: (scene) => new B.ShadowGenerator(256, new B.SpotLight("spot", new B.Vector3(25, 30, -14), new B.Vector3(0, -1, 0.5), 1.2, 0, scene)),
+        new B.ShadowGenerator(
+            256,
+            Object.assign(new B.DirectionalLight("sun", new B.Vector3(0, -1, 0.6), scene), {
+                position: new B.Vector3(0, 40, -24),
+            }),
+        ),
+    spot: (scene) =>
+        new B.ShadowGenerator(
+            256,
+            new B.SpotLight("spot", new B.Vector3(25, 30, -14), new B.Vector3(0, -1, 0.5), 1.2, 0, scene),
+        ),
     point: (scene) => new B.ShadowGenerator(256, new B.PointLight("point", new B.Vector3(25, 30, -14), scene)),
-    cascaded: (scene) => new B.CascadedShadowGenerator(512, new B.DirectionalLight("sun", new B.Vector3(0, -1, 0.6), scene)),
+    cascaded: (scene) =>
+        new B.CascadedShadowGenerator(512, new B.DirectionalLight("sun", new B.Vector3(0, -1, 0.6), scene)),
 };
 
 /** Casts a shadow and is not seen itself. */
@@ -55,12 +83,15 @@ onBackends("Shadows of displaced meshes", (test) => {
             [0, false, "FILTER_NONE"],
             [0.02, true, "FILTER_PCF"],
         ]) {
-            test(`a ${kind} shadow moves by 25, with normal bias ${normalBias} and a generator made ${isLate ? "late" : "first"} (case 23)`, async (scene) => {
+            test(`a ${kind} shadow moves by 25, with normal bias ${normalBias} and a generator made ${isLate ? "late" : "first"}`, async (scene) => {
                 lookDown(scene, 12, 25);
                 floor(scene);
                 const moved = hiddenBox(scene, shiftedMaterial(scene, [25, 0, 0]));
                 if (isLate) await settle(scene);
-                const generator = Object.assign(createGenerator(scene), { normalBias, filter: B.ShadowGenerator[filter] });
+                const generator = Object.assign(createGenerator(scene), {
+                    normalBias,
+                    filter: B.ShadowGenerator[filter],
+                });
                 generator.addShadowCaster(moved);
                 const picture = await render(scene, 64);
                 generator.removeShadowCaster(moved).addShadowCaster(hiddenBox(scene, null, 25));
@@ -73,7 +104,11 @@ onBackends("Shadows of displaced meshes", (test) => {
         lookDown(scene, 12, 25);
         floor(scene);
         const sphere = (material, x) =>
-            Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 10 }, scene), { material, layerMask: 0x10000000, position: new B.Vector3(x, 8, 0) });
+            Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 10 }, scene), {
+                material,
+                layerMask: 0x10000000,
+                position: new B.Vector3(x, 8, 0),
+            });
         const generator = Object.assign(LIGHTS.spot(scene), { normalBias: 2 });
         const moved = sphere(shiftedMaterial(scene, [25, 0, 0]), 0);
         generator.addShadowCaster(moved);
@@ -88,7 +123,10 @@ onBackends("Shadows of displaced meshes", (test) => {
         const holes = S.surfaceMaps({ alphaCutoff: 0.5, alpha: byteTexture(scene, 4, () => [1, 1, 1, 1]) });
         const material = shiftedMaterial(scene, [0, 0, 0], holes);
         const box = hiddenBox(scene, material, -5);
-        const instance = Object.assign(box.createInstance("instance"), { layerMask: box.layerMask, position: new B.Vector3(3, 8, 0) });
+        const instance = Object.assign(box.createInstance("instance"), {
+            layerMask: box.layerMask,
+            position: new B.Vector3(3, 8, 0),
+        });
         const generator = LIGHTS.spot(scene).addShadowCaster(box).addShadowCaster(instance);
         await settle(scene);
 
@@ -99,7 +137,9 @@ onBackends("Shadows of displaced meshes", (test) => {
         material.build();
         const picture = await render(scene, 64);
         const sourceOf = (passId) => box.subMeshes[0]._getDrawWrapper(passId).effect.vertexSourceCode;
-        expect(sourceOf(generator.getShadowMap().renderPassId)).not.to.match(/inversesqrt\(s\d+b|(texelFetch|textureLoad)\(surfaceSlopes/i);
+        expect(sourceOf(generator.getShadowMap().renderPassId)).not.to.match(
+            /inversesqrt\(s\d+b|(texelFetch|textureLoad)\(surfaceSlopes/i,
+        );
 
         material.getBlockByName("alpha image").texture = byteTexture(scene, 4, () => [1, 1, 1, 0]);
         expect(darkPixels(await render(scene, 64)))
@@ -109,11 +149,18 @@ onBackends("Shadows of displaced meshes", (test) => {
         expectSameShadow(picture, await render(scene, 64));
     });
 
-    test("a silhouette-weighted sphere casts the shape that the camera sees (case 25)", async (scene) => {
+    test("a silhouette-weighted sphere casts the shape that the camera sees", async (scene) => {
         lookDown(scene, 12, 8);
         floor(scene);
-        const material = S.createDisplacementMaterial("outline", scene, { height: 1, scale: 4, mode: S.DisplacementMode.Silhouette });
-        const sphere = Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 6 }, scene), { material, position: new B.Vector3(8, 10, 0) });
+        const material = S.createDisplacementMaterial("outline", scene, {
+            height: 1,
+            scale: 4,
+            mode: S.DisplacementMode.Silhouette,
+        });
+        const sphere = Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 6 }, scene), {
+            material,
+            position: new B.Vector3(8, 10, 0),
+        });
         const light = Object.assign(new B.DirectionalLight("side", new B.Vector3(1, 0, 0), scene), {
             position: new B.Vector3(-20, 10, 0),
             shadowFrustumSize: 16,
@@ -149,7 +196,7 @@ onBackends("Culling of displaced meshes", (test) => {
     const isDrawn = async (scene) => (await render(scene, 16)).center[0] !== UNDRAWN;
     const top = (mesh) => mesh.getBoundingInfo().maximum.y;
 
-    test("a plane lifted by 5 is drawn, and its bounds follow the value (case 24)", async (scene) => {
+    test("a plane lifted by 5 is drawn, and its bounds follow the value", async (scene) => {
         const height = value(5);
         const plane = liftedPlane(scene, height);
         expect(await isDrawn(scene)).to.equal(true);
@@ -181,7 +228,11 @@ onBackends("Culling of displaced meshes", (test) => {
         const unbounded = () => add(5, mul(block("WorleyNoise3D", [attribute("position"), 1]).x, 0.01));
         const [free, given] = [liftedPlane(scene, unbounded()), liftedPlane(scene, unbounded(), { maxOffset: 6 })];
         expect(await isDrawn(scene)).to.equal(true);
-        expect([free.alwaysSelectAsActiveMesh, given.alwaysSelectAsActiveMesh, top(given)]).to.deep.equal([true, false, 6.5]);
+        expect([free.alwaysSelectAsActiveMesh, given.alwaysSelectAsActiveMesh, top(given)]).to.deep.equal([
+            true,
+            false,
+            6.5,
+        ]);
         free.material.dispose();
         frame(scene);
         expect(free.alwaysSelectAsActiveMesh).to.equal(false);
@@ -192,7 +243,9 @@ onBackends("Culling of displaced meshes", (test) => {
             { direction: 0, wavelength: 20, amplitude: 1.5 },
             { direction: 1, wavelength: 9, amplitude: 0.5 },
         ]);
-        const sea = Object.assign(B.MeshBuilder.CreateGround("sea", {}, scene), { material: S.createSurfaceMaterial("sea", scene, S.oceanWaves(waves)) });
+        const sea = Object.assign(B.MeshBuilder.CreateGround("sea", {}, scene), {
+            material: S.createSurfaceMaterial("sea", scene, S.oceanWaves(waves)),
+        });
         sea.scaling.setAll(4);
         await settle(scene);
         expect(sea.getBoundingInfo().boundingBox.maximumWorld.y).to.be.closeTo(2, 1e-5);
@@ -201,7 +254,10 @@ onBackends("Culling of displaced meshes", (test) => {
 
     test("a displacement material's bounds are known", async (scene) => {
         const ground = B.MeshBuilder.CreateGround("ground", {}, scene);
-        ground.material = S.createDisplacementMaterial("relief", scene, { height: byteTexture(scene, 4, () => [1]), scale: 2 });
+        ground.material = S.createDisplacementMaterial("relief", scene, {
+            height: byteTexture(scene, 4, () => [1]),
+            scale: 2,
+        });
         await settle(scene);
         expect(top(ground)).to.be.within(1, 1.01);
     });
@@ -256,7 +312,10 @@ onBackends("Other passes of displaced meshes", (test) => {
         scene._depthRenderer = { packed: renderer };
         return expectSameInPass(
             scene,
-            () => ({ readPixels: async () => (await renderer.getDepthMap().readPixels()).map((byte, i) => (i % 4 < 2 ? 0 : byte)) }),
+            () => ({
+                readPixels: async () =>
+                    (await renderer.getDepthMap().readPixels()).map((byte, i) => (i % 4 < 2 ? 0 : byte)),
+            }),
             undefined,
             1,
         );
@@ -265,7 +324,9 @@ onBackends("Other passes of displaced meshes", (test) => {
     /** Adds a still box on the left as another part of the same mesh. */
     function withStillPart(box) {
         const scene = box.getScene();
-        const still = Object.assign(B.MeshBuilder.CreateBox("still", {}, scene), { material: new B.StandardMaterial("still", scene) });
+        const still = Object.assign(B.MeshBuilder.CreateBox("still", {}, scene), {
+            material: new B.StandardMaterial("still", scene),
+        });
         still.position.x = -1.2;
         return B.Mesh.MergeMeshes([box, still], true, false, undefined, false, true);
     }
@@ -324,9 +385,15 @@ onBackends("Other passes of displaced meshes", (test) => {
     ]) {
         test(`the ${kind} that SSAO reads follow with no call`, (scene) => {
             new B.SSAO2RenderingPipeline("ssao", scene, 1, [scene.activeCamera]);
-            const texture = () => scene.prePassRenderer.getRenderTarget().textures[scene.prePassRenderer.getIndex(type)];
+            const texture = () =>
+                scene.prePassRenderer.getRenderTarget().textures[scene.prePassRenderer.getIndex(type)];
             const asFloats = (data) => (data instanceof Uint16Array ? Float32Array.from(data, B.FromHalfFloat) : data);
-            return expectSameInPass(scene, () => ({ readPixels: async () => asFloats(await texture().readPixels()) }), undefined, tolerance);
+            return expectSameInPass(
+                scene,
+                () => ({ readPixels: async () => asFloats(await texture().readPixels()) }),
+                undefined,
+                tolerance,
+            );
         });
     }
 

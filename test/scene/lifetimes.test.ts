@@ -2,7 +2,21 @@ import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import * as S from "../../src/index.js";
 import { CREATE_ENGINE, engineOf, failOnErrors, newScene, onBackends } from "../harness/backends.js";
-import { add, attribute, block, byteTexture, emptyMaterial, mul, showing, split, system, toClip, transform, value, wire } from "../harness/graphs.js";
+import {
+    add,
+    attribute,
+    block,
+    byteTexture,
+    emptyMaterial,
+    mul,
+    showing,
+    split,
+    system,
+    toClip,
+    transform,
+    value,
+    wire,
+} from "../harness/graphs.js";
 import { expectClose, pack, percentile, worst } from "../harness/numbers.js";
 import { lifted } from "../harness/offsets.js";
 import { sun } from "../harness/pbr.js";
@@ -16,7 +30,11 @@ function uvRamp(scene) {
         height: value(0.2),
     }).mask;
     const waved = add(moved, new S.GerstnerWavesBlock("waves").offset);
-    return showing(scene, mul(wire(new S.RebuildNormalBlock("rebuild"), { position: waved }).normal, mask), toClip(transform(waved, system("World"))));
+    return showing(
+        scene,
+        mul(wire(new S.RebuildNormalBlock("rebuild"), { position: waved }).normal, mask),
+        toClip(transform(waved, system("World"))),
+    );
 }
 
 /** A lit, shadowed, displaced and layered ball, all of whose textures can be saved. */
@@ -25,18 +43,25 @@ function showpiece(scene) {
     const material = S.createSurfaceMaterial("showpiece", scene, [
         S.heightBlend({
             base: { albedo: image("#c84"), height: image("#333") },
-            layers: [{ channel: S.PaintChannel.Slope, albedo: B.Color3.Green(), paintCurve: S.RemapCurve.Preset("bell") }],
+            layers: [
+                { channel: S.PaintChannel.Slope, albedo: B.Color3.Green(), paintCurve: S.RemapCurve.Preset("bell") },
+            ],
         }),
         { position: (position, graph) => add(position, mul(graph.normal, split(graph.uv).y, 0.5)) },
     ]);
-    const ball = Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 2 }, scene), { material, receiveShadows: true });
+    const ball = Object.assign(B.MeshBuilder.CreateSphere("ball", { diameter: 2 }, scene), {
+        material,
+        receiveShadows: true,
+    });
     Object.assign(new B.ShadowGenerator(128, sun(scene)), { normalBias: 0.05 }).addShadowCaster(ball);
     return ball;
 }
 
 const observersOn = (object) =>
     Object.values(object).reduce(
-        (total, member) => total + (member instanceof B.Observable ? member.observers.filter((one) => !one._willBeUnregistered).length : 0),
+        (total, member) =>
+            total +
+            (member instanceof B.Observable ? member.observers.filter((one) => !one._willBeUnregistered).length : 0),
         0,
     );
 const expectSame = (picture, expected) => expect(worst(picture.differences(expected))).to.be.below(0.5);
@@ -78,9 +103,13 @@ onBackends("Lifetimes", (test, backend) => {
     test("a serialised scene loads beside the first, with the same picture", async (scene) => {
         showpiece(scene);
         const expected = await render(scene, 48);
-        const copy = await B.LoadSceneAsync(`data:${JSON.stringify(await B.SceneSerializer.SerializeAsync(scene))}`, scene.getEngine(), {
-            pluginExtension: ".babylon",
-        });
+        const copy = await B.LoadSceneAsync(
+            `data:${JSON.stringify(await B.SceneSerializer.SerializeAsync(scene))}`,
+            scene.getEngine(),
+            {
+                pluginExtension: ".babylon",
+            },
+        );
         try {
             expect(percentile((await render(copy, 48)).differences(expected), 0.99)).to.be.below(1);
             expectSame(await render(scene, 48), expected);
@@ -131,13 +160,21 @@ onBackends(
 onBackends("Other kinds of node material", (test) => {
     const EXPECTED = [...pack([0.96, 0, 0.28]).slice(0, 2), 0.5];
     const color = () => {
-        const { x, y } = split(wire(new S.RNMBlendBlock("rnm"), { base: value(pack([0.6, 0, 0.8])), detail: value(pack([0.6, 0, 0.8])) }).output);
-        const z = wire(Object.assign(new S.CurveRemapBlock("curve"), { curve: S.RemapCurve.Preset("smooth") }), { input: value(0.5) }).output;
+        const { x, y } = split(
+            wire(new S.RNMBlendBlock("rnm"), { base: value(pack([0.6, 0, 0.8])), detail: value(pack([0.6, 0, 0.8])) })
+                .output,
+        );
+        const z = wire(Object.assign(new S.CurveRemapBlock("curve"), { curve: S.RemapCurve.Preset("smooth") }), {
+            input: value(0.5),
+        }).output;
         return block("VectorMerger", { x, y, z, w: 1 }).xyzw;
     };
     const inMode = (scene, mode) => {
         const material = Object.assign(emptyMaterial(scene), { mode: B.NodeMaterialModes[mode] });
-        if (mode !== "Particle") material.addOutputNode(block("VertexOutput", [block("VectorMerger", { xyIn: attribute("position2d"), w: 1 }).xyzw]));
+        if (mode !== "Particle")
+            material.addOutputNode(
+                block("VertexOutput", [block("VectorMerger", { xyIn: attribute("position2d"), w: 1 }).xyzw]),
+            );
         material.addOutputNode(block("FragmentOutput", { rgba: color() })).build();
         return built(material);
     };

@@ -10,8 +10,12 @@ import { built, frame, pause, render, settle } from "../harness/render.js";
 
 const shot = (scene) => render(scene, 64, 64, { clear: [0, 0, 0.2, 1] });
 const ball = (scene) => B.MeshBuilder.CreateSphere("ball", { diameter: 3, segments: 12 }, scene);
-const unmoved = (scene) => S.createSurfaceMaterial("unmoved", scene, { position: (position) => add(position, S.uniform("offset", B.Vector3.Zero())) });
-const expectAlike = (ours, reference, by = 6) => expect(ours.differences(reference).filter((difference) => difference > by).length).below(30);
+const unmoved = (scene) =>
+    S.createSurfaceMaterial("unmoved", scene, {
+        position: (position) => add(position, S.uniform("offset", B.Vector3.Zero())),
+    });
+const expectAlike = (ours, reference, by = 6) =>
+    expect(ours.differences(reference).filter((difference) => difference > by).length).below(30);
 
 /** Layers and pipelines load their shaders after the scene says that it is ready. */
 async function settledShot(scene) {
@@ -25,7 +29,9 @@ onBackends("a displaced material in a scene", (test) => {
         test(`has room among its attributes for ${kind}`, async (scene) => {
             sun(scene);
             const mesh = ball(scene);
-            mesh.material = S.createDisplacementMaterial("bumpy", scene, { height: byteTexture(scene, 8, (u) => [u, u, u]) });
+            mesh.material = S.createDisplacementMaterial("bumpy", scene, {
+                height: byteTexture(scene, 8, (u) => [u, u, u]),
+            });
             const alone = await shot(scene);
             if (kind === "an instance") mesh.createInstance("twin");
             else mesh.thinInstanceAdd(B.Matrix.Identity());
@@ -36,10 +42,19 @@ onBackends("a displaced material in a scene", (test) => {
     test("has room among its vertex buffers for bones, tangents, colours and a second uv set", async (scene) => {
         sun(scene);
         const mesh = ball(scene);
-        mesh.material = S.createDisplacementMaterial("bumpy", scene, { height: byteTexture(scene, 8, (u) => [u, u, u]) });
+        mesh.material = S.createDisplacementMaterial("bumpy", scene, {
+            height: byteTexture(scene, 8, (u) => [u, u, u]),
+        });
         const plain = await shot(scene);
-        const kinds = { tangent: [1, 0, 0, 1], color: [1, 1, 1, 1], uv2: [0, 0], matricesIndices: [0, 0, 0, 0], matricesWeights: [1, 0, 0, 0] };
-        for (const [kind, values] of Object.entries(kinds)) mesh.setVerticesData(kind, Array(mesh.getTotalVertices()).fill(values).flat());
+        const kinds = {
+            tangent: [1, 0, 0, 1],
+            color: [1, 1, 1, 1],
+            uv2: [0, 0],
+            matricesIndices: [0, 0, 0, 0],
+            matricesWeights: [1, 0, 0, 0],
+        };
+        for (const [kind, values] of Object.entries(kinds))
+            mesh.setVerticesData(kind, Array(mesh.getTotalVertices()).fill(values).flat());
         mesh.skeleton = new B.Skeleton("skeleton", "skeleton", scene);
         new B.Bone("root", mesh.skeleton);
         expectAlike(await shot(scene), plain);
@@ -71,7 +86,9 @@ onBackends("a displaced material in a scene", (test) => {
         const depth = scene.enableDepthRenderer();
         depth.setMaterialForRendering(mesh, unmoved(scene));
         await shot(scene);
-        expect(mesh.subMeshes[0]._getDrawWrapper(depth.getDepthMap().renderPassId).effect.defines).not.contain("SURFACE_PASS");
+        expect(mesh.subMeshes[0]._getDrawWrapper(depth.getDepthMap().renderPassId).effect.defines).not.contain(
+            "SURFACE_PASS",
+        );
     });
 
     test("keeps a clone's waves in step with the original's", async (scene) => {
@@ -85,7 +102,9 @@ onBackends("a displaced material in a scene", (test) => {
     test("names the reader that has fixed a normal at three components", () => {
         const { normal } = wire(new S.RebuildNormalBlock("rebuild"), { position: attribute("position") });
         block("Normalize", [normal]);
-        expect(() => normal.connectTo(new B.LightBlock("lamp").worldNormal)).to.throw(/"rebuild".*three components to NormalizeBlock.*"lamp" needs four/);
+        expect(() => normal.connectTo(new B.LightBlock("lamp").worldNormal)).to.throw(
+            /"rebuild".*three components to NormalizeBlock.*"lamp" needs four/,
+        );
     });
 
     test("runs its waves on after the scene that first drew them is put aside", async (scene) => {
@@ -118,11 +137,17 @@ onBackends("a displaced material in a scene", (test) => {
 
 onBackends("a rebuilt normal among stock blocks", (test) => {
     const toWorld = (vector) => transform(vector, system("World"));
-    const rebuilt = (position, settings = {}) => wire(Object.assign(new S.RebuildNormalBlock("rebuild"), settings), { position }).normal;
+    const rebuilt = (position, settings = {}) =>
+        wire(Object.assign(new S.RebuildNormalBlock("rebuild"), settings), { position }).normal;
     const lit = (scene, worldPosition, worldNormal) =>
-        showing(scene, block("Light", { worldPosition, worldNormal, cameraPosition: system("CameraPosition") }).diffuseOutput, toClip(worldPosition));
+        showing(
+            scene,
+            block("Light", { worldPosition, worldNormal, cameraPosition: system("CameraPosition") }).diffuseOutput,
+            toClip(worldPosition),
+        );
     const wirings = {
-        "is not moved by the translation in a TransformBlock": (scene, local) => lit(scene, toWorld(local), toWorld(rebuilt(local))),
+        "is not moved by the translation in a TransformBlock": (scene, local) =>
+            lit(scene, toWorld(local), toWorld(rebuilt(local))),
         "serves the vertex shader too when it is per pixel": (scene, local) =>
             lit(scene, toWorld(local), toWorld(rebuilt(local, { stage: S.RebuildNormalStage.Pixel }))),
         "replaces a teleported normal, on a stretched mesh": (scene, local) => {
@@ -130,7 +155,11 @@ onBackends("a rebuilt normal among stock blocks", (test) => {
             const [entry, exit] = [new B.NodeMaterialTeleportInBlock("in"), new B.NodeMaterialTeleportOutBlock("out")];
             attribute("normal").connectTo(entry.input);
             entry.attachToEndpoint(exit);
-            const material = lit(scene, toWorld(local), block("Transform", [exit.output, system("World")], { complementW: 0 }).output);
+            const material = lit(
+                scene,
+                toWorld(local),
+                block("Transform", [exit.output, system("World")], { complementW: 0 }).output,
+            );
             S.rebuildNormals(material);
             return material;
         },
@@ -160,7 +189,9 @@ onBackends("toNodeMaterial in a scene", (test) => {
             material.useLogarithmicDepth = true;
         },
         "its own image processing": (material) =>
-            (material.imageProcessingConfiguration = Object.assign(new B.ImageProcessingConfiguration(), { exposure: 0.3 })),
+            (material.imageProcessingConfiguration = Object.assign(new B.ImageProcessingConfiguration(), {
+                exposure: 0.3,
+            })),
         "vertex alpha": (_material, _scene, mesh) => {
             mesh.setVerticesData("color", Array(mesh.getTotalVertices()).fill([1, 0, 0, 0.3]).flat());
             mesh.hasVertexAlpha = true;

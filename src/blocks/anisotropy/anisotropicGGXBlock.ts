@@ -1,9 +1,24 @@
-import { fromMesh } from "../../graph/autoConnect.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
 import { widthOf } from "../../babylon/types.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { fitting } from "../../graph/fittingOutput.js";
-import { color3, float, orFloat, vec3 } from "../../graph/ports.js";
-import { add, div, dot, type Float, ifLess, length, max, mix, mul, normalize, saturate, square, sub, type Vec } from "../../shader/maths.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { fitting } from "../../graph/define/fittingOutput.js";
+import { color3, float, orFloat, vec3 } from "../../graph/define/ports.js";
+import {
+    add,
+    div,
+    dot,
+    type Float,
+    ifLess,
+    length,
+    max,
+    mix,
+    mul,
+    normalize,
+    saturate,
+    square,
+    sub,
+    type Vec,
+} from "../../shader/maths.js";
 import { orthonormal } from "./orthonormal.js";
 
 /** At roughness 0 the lobe would be infinitely high. */
@@ -17,7 +32,8 @@ function distributionOf(h: Vec, alphas: Vec): Float {
 
 /** Heitz's height-correlated masking and shadowing (2014), over 4 N·L N·V. */
 function visibilityOf(l: Vec, v: Vec, alphas: Vec): Float {
-    const term = (from: Vec, other: Vec): Float => mul(max(other[2], 0), length([...mul(from.slice(0, 2), alphas), max(from[2], 0)]));
+    const term = (from: Vec, other: Vec): Float =>
+        mul(max(other[2], 0), length([...mul(from.slice(0, 2), alphas), max(from[2], 0)]));
     return div(0.5, max(add(term(v, l), term(l, v)), 1e-9));
 }
 
@@ -48,7 +64,9 @@ export class AnisotropicGGXBlock extends defineBlock({
             throw new Error('"f0" is a colour, but "specular" was wired as a number. Wire "specular" again.');
         }
         const frame = orthonormal(normal, tangent);
-        const [l, v] = [lightDirection, viewDirection].map((direction) => frame.map((axis) => dot(axis, normalize(direction))));
+        const [l, v] = [lightDirection, viewDirection].map((direction) =>
+            frame.map((axis) => dot(axis, normalize(direction))),
+        );
         const h = normalize(add(l, v));
         const alphas = max(square([roughnessX, roughnessY]), LEAST_ALPHA);
         const [distribution, visibility] = [distributionOf(h, alphas), visibilityOf(l, v, alphas)];

@@ -1,5 +1,5 @@
 /** A tangent frame in 10:10:10:2 bits. Texels here are whole numbers: 0 to 1023, and 0 to 3 in alpha. */
-import { choice } from "../../graph/settings.js";
+import { choice } from "../../graph/define/settings.js";
 import {
     abs,
     add,
@@ -76,7 +76,14 @@ const QUATERNION: Encoding = {
     unpack([red, green, blue, index]) {
         const [a, b, c] = mul(sub(div([red, green, blue], 1023), 0.5), Math.SQRT2);
         const d = sqrt(max(sub(1, dot([a, b, c], [a, b, c])), 0));
-        const [x, y, z, w] = normalize(ifLess(index, 1.5, ifLess(index, 0.5, [d, a, b, c], [a, d, b, c]), ifLess(index, 2.5, [a, b, d, c], [a, b, c, d])));
+        const [x, y, z, w] = normalize(
+            ifLess(
+                index,
+                1.5,
+                ifLess(index, 0.5, [d, a, b, c], [a, d, b, c]),
+                ifLess(index, 2.5, [a, b, d, c], [a, b, c, d]),
+            ),
+        );
         const turned = (v: Vec): Vec => add(v, mul(cross([x, y, z], add(cross([x, y, z], v), mul(v, w))), 2));
         return { normal: turned([0, 0, 1]), tangent: turned([1, 0, 0]), handedness: 1 };
     },
@@ -115,15 +122,24 @@ const OCTAHEDRAL: Encoding = {
         const [s, u] = basisAround(decoded);
         // Some GPUs take atan2(-0, 1) for π, so it is asked about the first quadrant only.
         const inRightHalf = mul(atan2(abs(dot(t, u)), abs(dot(t, s))), signOf(dot(t, u)));
-        const angle = mod(round(mul(ifLess(dot(t, s), 0, sub(Math.PI, inRightHalf), inRightHalf), ANGLES / (2 * Math.PI))), ANGLES);
+        const angle = mod(
+            round(mul(ifLess(dot(t, s), 0, sub(Math.PI, inRightHalf), inRightHalf), ANGLES / (2 * Math.PI))),
+            ANGLES,
+        );
         const codes = add([x, y], OCTAHEDRON + 1);
         return [...floor(mul(codes, 0.5)), add(mul(angle, 2), ifLess(handedness, 0, 1, 0)), dot(mod(codes, 2), [1, 2])];
     },
     unpack([red, green, blue, alpha]) {
-        const normal = fromOctahedron(sub(add(mul([red, green], 2), [mod(alpha, 2), floor(mul(alpha, 0.5))]), OCTAHEDRON + 1));
+        const normal = fromOctahedron(
+            sub(add(mul([red, green], 2), [mod(alpha, 2), floor(mul(alpha, 0.5))]), OCTAHEDRON + 1),
+        );
         // Within ±π, where a GPU's sine is at its best.
         const angle = mul(sub(floor(mul(blue, 0.5)), ANGLES / 2), (2 * Math.PI) / ANGLES);
-        return { normal, tangent: mul(normalize(combine(basisAround(normal), [cos(angle), sin(angle)])), -1), handedness: sub(1, mul(mod(blue, 2), 2)) };
+        return {
+            normal,
+            tangent: mul(normalize(combine(basisAround(normal), [cos(angle), sin(angle)])), -1),
+            handedness: sub(1, mul(mod(blue, 2), 2)),
+        };
     },
 };
 

@@ -1,5 +1,5 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { color3, float } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { color3, float } from "../../graph/define/ports.js";
 import { combine, normalize, normalizeOr, rotate, signOf } from "../../shader/maths.js";
 import { volume } from "../../shader/matrix.js";
 import { unpackNormal } from "../normals/normalMaps.js";

@@ -1,6 +1,6 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { direction, tangent } from "../../graph/fittingOutput.js";
-import { color4, float } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { direction, tangent } from "../../graph/define/fittingOutput.js";
+import { color4, float } from "../../graph/define/ports.js";
 import { cross, min, mul, round, saturate, sum } from "../../shader/maths.js";
 import { ENCODING, ENCODINGS, TEXEL_MAXIMA } from "./frameEncodings.js";
 
@@ -18,6 +18,11 @@ export class UnpackTangentFrameBlock extends defineBlock({
     maths({ input }, { encoding }) {
         const texel = round(mul(saturate(input), TEXEL_MAXIMA));
         const { normal, tangent, handedness } = ENCODINGS[encoding].unpack(texel);
-        return { normal, tangent: [...tangent, handedness], bitangent: mul(cross(normal, tangent), handedness), coverage: min(sum(texel), 1) };
+        return {
+            normal,
+            tangent: [...tangent, handedness],
+            bitangent: mul(cross(normal, tangent), handedness),
+            coverage: min(sum(texel), 1),
+        };
     },
 }) {}

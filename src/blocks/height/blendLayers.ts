@@ -20,14 +20,24 @@ const supplies =
 
 /** Each layer's height, sampled only where it matters. A layer with none has the one below. */
 function heightsOf(readers: readonly LayerReader[], masking: Masking, wanted: readonly Property[]): Vec {
-    const sources = readers.map((_, i) => readers.slice(0, i + 1).findLastIndex((_below, j) => supplies(readers, "height")(j)));
+    const sources = readers.map((_, i) =>
+        readers.slice(0, i + 1).findLastIndex((_below, j) => supplies(readers, "height")(j)),
+    );
     const heights = readers.map((reader, i) => {
         const need = sum(masking.needsHeight.filter((_, other) => sources[other] === i));
         if (need === 0) return 0;
         // A height that is packed with other maps is sampled once, wherever any of them may be needed.
-        const packed = wanted.filter((property) => reader.imageOf(property) && reader.imageOf(property) === reader.imageOf("height"));
+        const packed = wanted.filter(
+            (property) => reader.imageOf(property) && reader.imageOf(property) === reader.imageOf("height"),
+        );
         if (!packed.length) return reader.ifShown(need, ["height"], reader.read("height"), BARE.height)[0];
-        reader.fetch("height", add(need, ...packed.map((property) => sharesOf(masking.mayShow, masking.least, supplies(readers, property))[i])));
+        reader.fetch(
+            "height",
+            add(
+                need,
+                ...packed.map((property) => sharesOf(masking.mayShow, masking.least, supplies(readers, property))[i]),
+            ),
+        );
         return reader.read("height")[0];
     });
     return sources.map((source) => heights[source]);
@@ -43,19 +53,26 @@ function scaled(readers: readonly LayerReader[], masks: Vec, layer: number, prop
 }
 
 /** Sums the wanted properties over the layers. A layer's textures are sampled only where it shows. */
-export function blendLayers(readers: readonly LayerReader[], masking: Masking, wanted: readonly Property[]): { totals: Record<Property, Vec>; masks: Vec } {
+export function blendLayers(
+    readers: readonly LayerReader[],
+    masking: Masking,
+    wanted: readonly Property[],
+): { totals: Record<Property, Vec>; masks: Vec } {
     const masks = masking.masks(heightsOf(readers, masking, wanted));
     const totals: Record<Property, Vec> = { ...BARE };
     for (const property of wanted) totals[property] = mul(BARE[property], 0);
 
     readers.forEach((reader, i) => {
         const shareOf = (property: Property): Float => sharesOf(masks, masks, supplies(readers, property))[i];
-        const added = (property: Property): Vec => add(totals[property], mul(scaled(readers, masks, i, property), shareOf(property)));
+        const added = (property: Property): Vec =>
+            add(totals[property], mul(scaled(readers, masks, i, property), shareOf(property)));
         const textured = wanted.filter((property) => reader.imageOf(property));
         for (const property of wanted) if (!textured.includes(property)) totals[property] = added(property);
         if (!textured.length) return;
         const before = textured.flatMap((property) => totals[property]);
-        const after = [...reader.ifShown(max(...new Set(textured.map(shareOf))), textured, textured.flatMap(added), before)];
+        const after = [
+            ...reader.ifShown(max(...new Set(textured.map(shareOf))), textured, textured.flatMap(added), before),
+        ];
         for (const property of textured) totals[property] = after.splice(0, BARE[property].length);
     });
     return { totals, masks };

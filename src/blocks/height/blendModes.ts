@@ -1,6 +1,20 @@
 /** How paint and heights become masks. Index 0 is the base, whose mask is 1; each layer lies over all below it by its own. */
-import type { Stage } from "../../graph/stage.js";
-import { add, div, type Float, ifLess, max, min, mix, mul, saturate, sub, sum, TINY, type Vec } from "../../shader/maths.js";
+import type { Stage } from "../../graph/emit/stage.js";
+import {
+    add,
+    div,
+    type Float,
+    ifLess,
+    max,
+    min,
+    mix,
+    mul,
+    saturate,
+    sub,
+    sum,
+    TINY,
+    type Vec,
+} from "../../shader/maths.js";
 import { burnMask, gapOf } from "./burn.js";
 import { inShader } from "./curveSetting.js";
 import type { Layer } from "./heightLayerBlock.js";
@@ -32,7 +46,10 @@ function burnt(layers: readonly Layer[], paints: Vec, stage: Stage): Masking {
         needsHeight: [partial, ...paints.map(() => 0)],
         least: [1, ...least],
         mayShow: [1, ...add(overThreshold, least)],
-        masks: ([height]) => [1, ...paints.map((paint, i) => burnMask(paint, heightCurves[i].at(height), layers[i].sharpness))],
+        masks: ([height]) => [
+            1,
+            ...paints.map((paint, i) => burnMask(paint, heightCurves[i].at(height), layers[i].sharpness)),
+        ],
     };
 }
 
@@ -44,7 +61,9 @@ const sumBelow = (values: Vec, i: number): Float => sum(values.slice(0, i));
 function masksByHeight(heights: Vec, weights: Vec, transition: Float): Vec {
     const levels = mul(heights, weights);
     const shares = mul(add(max(add(sub(levels, max(...levels)), transition), 0), EPSILON), weights);
-    return shares.map((share, i) => (i ? ifLess(0, sumBelow(shares, i), div(share, max(sumBelow(shares, i + 1), TINY)), ifLess(0, share, 1, 0)) : 1));
+    return shares.map((share, i) =>
+        i ? ifLess(0, sumBelow(shares, i), div(share, max(sumBelow(shares, i + 1), TINY)), ifLess(0, share, 1, 0)) : 1,
+    );
 }
 
 /**
@@ -65,9 +84,15 @@ function byHeight(layers: readonly Layer[], paints: Vec, transition: Float): Mas
     const partialFilms = painted.map((paint, i) => (isFilm[i] ? mul(paint, gapOf(paint)) : 0));
     const needOf = (i: number): Float => {
         if (isFilm[i] && layers[i].height === undefined) return 0;
-        return add(mul(weights[i], sum(weights.filter((_, other) => other !== i))), mul(painted[i], sum(partialFilms.slice(i))));
+        return add(
+            mul(weights[i], sum(weights.filter((_, other) => other !== i))),
+            mul(painted[i], sum(partialFilms.slice(i))),
+        );
     };
-    const leastOf = (i: number): Float => (isFilm[i] ? ifLess(0, gapOf(painted[i]), 0, 1) : ifLess(0, sumBelow(weights, i), 0, ifLess(0, weights[i], 1, 0)));
+    const leastOf = (i: number): Float =>
+        isFilm[i]
+            ? ifLess(0, gapOf(painted[i]), 0, 1)
+            : ifLess(0, sumBelow(weights, i), 0, ifLess(0, weights[i], 1, 0));
     return {
         needsHeight: layers.map((_, i) => needOf(i)),
         least: layers.map((_, i) => (i ? leastOf(i) : 1)),
@@ -77,7 +102,8 @@ function byHeight(layers: readonly Layer[], paints: Vec, transition: Float): Mas
             let surface = heights[0];
             for (let i = 1; i < layers.length; i++) {
                 const own = isFilm[i] && layers[i].height === undefined ? surface : heights[i];
-                if (isFilm[i]) [, masks[i]] = masksByHeight([surface, own], [gapOf(painted[i]), painted[i]], transition);
+                if (isFilm[i])
+                    [, masks[i]] = masksByHeight([surface, own], [gapOf(painted[i]), painted[i]], transition);
                 surface = mix(surface, own, masks[i]);
             }
             return masks;
@@ -86,7 +112,16 @@ function byHeight(layers: readonly Layer[], paints: Vec, transition: Float): Mas
 }
 
 /** `layers` and `paints` leave the base out. */
-export function masking(mode: HeightBlendMode, base: Layer, layers: readonly Layer[], paints: Vec, transition: Float, stage: Stage): Masking {
+export function masking(
+    mode: HeightBlendMode,
+    base: Layer,
+    layers: readonly Layer[],
+    paints: Vec,
+    transition: Float,
+    stage: Stage,
+): Masking {
     const shaped = paints.map((paint, i) => inShader(() => layers[i].settings.paintCurve, stage).at(paint));
-    return mode === HeightBlendMode.Burn ? burnt(layers, shaped, stage) : byHeight([base, ...layers], shaped, transition);
+    return mode === HeightBlendMode.Burn
+        ? burnt(layers, shaped, stage)
+        : byHeight([base, ...layers], shaped, transition);
 }

@@ -1,7 +1,7 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import type { Image } from "../../graph/image.js";
-import { image } from "../../graph/objectPorts.js";
-import { color4, float, optional } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import type { Image } from "../../graph/emit/image.js";
+import { image } from "../../graph/define/objectPorts.js";
+import { color4, float, optional } from "../../graph/define/ports.js";
 import { add, div, type Float, mul, saturate, sub, type Vec } from "../../shader/maths.js";
 import { curve, inShader } from "./curveSetting.js";
 
@@ -18,7 +18,10 @@ export class CurveRemapBlock extends defineBlock({
         input: float("The value to shape."),
         ramp: optional(image("Read from left to right, in place of the curve.")),
     },
-    outputs: { output: float("The curve's value, or the ramp's red."), color: color4("The ramp's texel, or the curve's value as a grey.") },
+    outputs: {
+        output: float("The curve's value, or the ramp's red."),
+        color: color4("The ramp's texel, or the curve's value as a grey."),
+    },
     settings: { curve: curve("The curve.", "linear") },
     maths({ input, ramp }, block, stage) {
         if (ramp) {

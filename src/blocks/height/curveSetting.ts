@@ -1,6 +1,6 @@
-import type { Setting } from "../../graph/settings.js";
-import type { Stage } from "../../graph/stage.js";
-import { uniforms } from "../../graph/uniforms.js";
+import type { Setting } from "../../graph/define/settings.js";
+import type { Stage } from "../../graph/emit/stage.js";
+import { uniforms } from "../../graph/emit/uniforms.js";
 import { type Float, saturate, sub } from "../../shader/maths.js";
 import { curveAt, type CurvePoint, RemapCurve } from "./remapCurve.js";
 

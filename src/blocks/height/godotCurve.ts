@@ -22,7 +22,8 @@ const STEP_WIDTH = 1e-5;
 const HEADER = /^\[\s*(gd_resource|gd_scene|resource|sub_resource|ext_resource|node)\b(.*)\]$/i;
 const PROPERTY = /^([\w/:]+)\s*=(.*)$/;
 const unquoted = (text: string): string => text.trim().replace(/^"|"$/g, "");
-const fieldOf = (header: string, name: string): string => unquoted(new RegExp(`\\b${name}\\s*=\\s*("[^"]*"|\\w+)`, "i").exec(header)?.[1] ?? "");
+const fieldOf = (header: string, name: string): string =>
+    unquoted(new RegExp(`\\b${name}\\s*=\\s*("[^"]*"|\\w+)`, "i").exec(header)?.[1] ?? "");
 
 function sectionsOf(text: string): Section[] {
     const sections: Section[] = [];
@@ -35,7 +36,11 @@ function sectionsOf(text: string): Section[] {
             const type = fieldOf(fields, "type").toLowerCase();
             if (tag.toLowerCase() === "gd_resource") fileType = type;
             else if (tag.toLowerCase() !== "ext_resource")
-                sections.push({ type: tag.toLowerCase() === "resource" ? fileType : type, id: fieldOf(fields, "id"), properties: new Map() });
+                sections.push({
+                    type: tag.toLowerCase() === "resource" ? fileType : type,
+                    id: fieldOf(fields, "id"),
+                    properties: new Map(),
+                });
             key = "";
         } else if (property) {
             key = property[1].toLowerCase();
@@ -61,44 +66,63 @@ function namedCurves(sections: Section[]): Map<Section, string[]> {
     const namesOf = (section: Section, depth: number): string[] => [
         ...(referrers.get(section.id) ?? [])
             .slice(0, 16)
-            .flatMap(({ name, section: user }) => [...(depth && user.type.startsWith("curve") ? namesOf(user, depth - 1) : []), name]),
+            .flatMap(({ name, section: user }) => [
+                ...(depth && user.type.startsWith("curve") ? namesOf(user, depth - 1) : []),
+                name,
+            ]),
         unquoted(section.properties.get("resource_name") ?? ""),
         section.id,
     ];
-    return new Map(sections.filter(({ type }) => type === "curve").map((curve) => [curve, namesOf(curve, 1).filter(Boolean)]));
+    return new Map(
+        sections.filter(({ type }) => type === "curve").map((curve) => [curve, namesOf(curve, 1).filter(Boolean)]),
+    );
 }
 
 function pick(curves: Map<Section, string[]>, wanted?: string): Section {
-    if (!curves.size) throw new Error("it holds no Curve resource. If the curve is saved in a file of its own, read that file.");
-    const matches = [...curves].filter(([, names]) => wanted === undefined || names.some((name) => name.toLowerCase() === wanted.toLowerCase()));
+    if (!curves.size)
+        throw new Error("it holds no Curve resource. If the curve is saved in a file of its own, read that file.");
+    const matches = [...curves].filter(
+        ([, names]) => wanted === undefined || names.some((name) => name.toLowerCase() === wanted.toLowerCase()),
+    );
     if (matches.length === 1) return matches[0][0];
     const listed = [...curves.values()]
         .slice(0, 20)
         .map(([name]) => JSON.stringify(name ?? ""))
         .join(", ");
-    throw new Error(`${matches.length ? `it holds ${matches.length} curves` : `it has no curve ${JSON.stringify(wanted)}`}. Name one of: ${listed}.`);
+    throw new Error(
+        `${matches.length ? `it holds ${matches.length} curves` : `it has no curve ${JSON.stringify(wanted)}`}. Name one of: ${listed}.`,
+    );
 }
 
 /** Five entries a point: position, left and right slope, left and right mode. The slopes already obey the modes. */
 function pointsOf(data: string): WrittenPoint[] {
     const list = data.trim();
-    if (!list.startsWith("[") || !list.endsWith("]")) throw new Error("its _data is not a whole list in [ ]. The file may be cut short.");
+    if (!list.startsWith("[") || !list.endsWith("]"))
+        throw new Error("its _data is not a whole list in [ ]. The file may be cut short.");
     const entries = list
         .slice(1, -1)
         .split(",")
         .map((entry) => entry.trim());
     if (!entries.at(-1)) entries.pop();
-    if (entries.length % 6) throw new Error("its _data does not hold five entries for each point: Vector2(x, y), two slopes and two modes.");
+    if (entries.length % 6)
+        throw new Error(
+            "its _data does not hold five entries for each point: Vector2(x, y), two slopes and two modes.",
+        );
     return Array.from({ length: entries.length / 6 }, (_, i) => {
         const [first, second, ...rest] = entries.slice(6 * i, 6 * i + 6);
-        if (!/^Vector2\s*\(/i.test(first) || !second.endsWith(")")) throw new Error(`point ${i} of its _data does not start with Vector2(x, y).`);
-        const [x, y, leftSlope, rightSlope] = [first.slice(first.indexOf("(") + 1), second.slice(0, -1), ...rest].map((entry, column) => {
-            const isSlope = column === 2 || column === 3;
-            if (isSlope && NO_SLOPE.test(entry)) return NaN;
-            if (!entry.trim() || !Number.isFinite(Number(entry)))
-                throw new Error(`point ${i} of its _data has ${JSON.stringify(entry.slice(0, 40))} where a finite number belongs.`);
-            return Number(entry);
-        });
+        if (!/^Vector2\s*\(/i.test(first) || !second.endsWith(")"))
+            throw new Error(`point ${i} of its _data does not start with Vector2(x, y).`);
+        const [x, y, leftSlope, rightSlope] = [first.slice(first.indexOf("(") + 1), second.slice(0, -1), ...rest].map(
+            (entry, column) => {
+                const isSlope = column === 2 || column === 3;
+                if (isSlope && NO_SLOPE.test(entry)) return NaN;
+                if (!entry.trim() || !Number.isFinite(Number(entry)))
+                    throw new Error(
+                        `point ${i} of its _data has ${JSON.stringify(entry.slice(0, 40))} where a finite number belongs.`,
+                    );
+                return Number(entry);
+            },
+        );
         return { x, y, leftSlope, rightSlope, written: { leftSlope: rest[0], rightSlope: rest[1] } };
     });
 }
@@ -110,14 +134,17 @@ function withoutUnreadSlopes(points: readonly WrittenPoint[]): CurvePoint[] {
         const kept = (["leftSlope", "rightSlope"] as const).flatMap((side) => {
             if (Number.isFinite(Math.fround(slopes[side]))) return [[side, slopes[side]] as const];
             if (!neighbors[side] || Math.abs(neighbors[side].x - x) <= STEP_WIDTH) return [];
-            throw new Error(`point ${i} of its _data has ${JSON.stringify(written[side].slice(0, 40))} for a slope, where there is no vertical step.`);
+            throw new Error(
+                `point ${i} of its _data has ${JSON.stringify(written[side].slice(0, 40))} for a slope, where there is no vertical step.`,
+            );
         });
         return { x, y, ...Object.fromEntries(kept) };
     });
 }
 
 export function readGodotCurve(text: string, wanted?: string): CurvePoint[] {
-    if (text.length > MAX_GODOT_TEXT) throw new Error(`it has ${text.length} characters, and the limit is ${MAX_GODOT_TEXT}.`);
+    if (text.length > MAX_GODOT_TEXT)
+        throw new Error(`it has ${text.length} characters, and the limit is ${MAX_GODOT_TEXT}.`);
     if (/^RS(RC|CC)/.test(text)) throw new Error("it is a binary resource. Save it from Godot as .tres.");
     const data = pick(namedCurves(sectionsOf(text)), wanted).properties.get("_data");
     if (data === undefined) throw new Error("its curve has no points (_data).");

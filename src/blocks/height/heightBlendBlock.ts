@@ -1,11 +1,11 @@
-import { fromMesh } from "../../graph/autoConnect.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
 import type { Block } from "../../babylon/types.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { blocksOf, isA } from "../../graph/links.js";
-import { part } from "../../graph/objectPorts.js";
-import { color3, color4, float, onlyIf, optional, vec4 } from "../../graph/ports.js";
-import { choice } from "../../graph/settings.js";
-import { originOf } from "../../graph/worldOrigin.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { blocksOf, isA } from "../../graph/query/links.js";
+import { handedOver } from "../../graph/define/objectPorts.js";
+import { color3, color4, float, onlyIf, optional, vec4 } from "../../graph/define/ports.js";
+import { choice } from "../../graph/define/settings.js";
+import { originOf } from "../../graph/emit/worldOrigin.js";
 import { Programs } from "../../scene/programs.js";
 import { add, asin, clamp, dot, type Float, inverseSqrt, mul, sub, type Vec } from "../../shader/maths.js";
 import { FRAME_INPUTS, tangentFrame } from "../normals/tangentFrame.js";
@@ -16,7 +16,7 @@ import { BARE, LayerReader, type Property } from "./layerReader.js";
 import { checkSamplerBudget } from "./samplerBudget.js";
 import { VertexPaintBlock } from "./vertexPaintBlock.js";
 
-const layer = (doc: string): ReturnType<typeof part<Layer>> => part<Layer>("HeightLayerBlock", doc);
+const layer = (doc: string): ReturnType<typeof handedOver<Layer>> => handedOver<Layer>("HeightLayerBlock", doc);
 
 function needsWorldSpace({ inputs }: Block): boolean {
     return inputs.some(({ sourceBlock: source }) => source instanceof HeightLayerBlock && readsWorldSpace(source));
@@ -24,7 +24,9 @@ function needsWorldSpace({ inputs }: Block): boolean {
 
 function paintOf(channel: PaintChannel, slot: number, [red, green, blue, alpha]: Vec, normal?: Vec): Float {
     if (channel === PaintChannel.Slope) return sub(1, mul(asin(clamp(normal![1], 0, 1)), 2 / Math.PI));
-    return [red, green, blue, sub(1, alpha), alpha][channel === PaintChannel.Automatic ? slot : channel - PaintChannel.Red];
+    return [red, green, blue, sub(1, alpha), alpha][
+        channel === PaintChannel.Automatic ? slot : channel - PaintChannel.Red
+    ];
 }
 
 export class HeightBlendBlock extends defineBlock({
@@ -56,30 +58,48 @@ export class HeightBlendBlock extends defineBlock({
         clearCoat: float("The blended clear coat."),
         clearCoatRoughness: float("The clear coat's blended roughness."),
     },
-    settings: { mode: choice("How heights shape the paint.", "HeightBlendMode", HeightBlendMode, HeightBlendMode.Burn) },
+    settings: {
+        mode: choice("How heights shape the paint.", "HeightBlendMode", HeightBlendMode, HeightBlendMode.Burn),
+    },
     runs: "fragment",
     onBuild(build) {
         const { material, scene } = build;
         // It counts the samplers of each mesh's lights too.
         Programs.of(build);
         const blocks = blocksOf(material);
-        const samplers = blocks.filter((block) => isA(block, "ImageSourceBlock") || (isA(block, "TextureBlock") && !block.inputs[1].isConnected));
+        const samplers = blocks.filter(
+            (block) => isA(block, "ImageSourceBlock") || (isA(block, "TextureBlock") && !block.inputs[1].isConnected),
+        );
         checkSamplerBudget(
             samplers.length,
             blocks.some((block) => isA(block, "PBRMetallicRoughnessBlock")),
             scene,
         );
     },
-    maths({ paint, base, layer1, layer2, layer3, layer4, transition, uv, worldPosition, worldNormal, worldTangent }, block, stage) {
-        const frame = worldPosition && worldNormal && worldTangent && tangentFrame({ worldPosition, worldNormal, worldTangent, uv }, block, stage);
+    maths(
+        { paint, base, layer1, layer2, layer3, layer4, transition, uv, worldPosition, worldNormal, worldTangent },
+        block,
+        stage,
+    ) {
+        const frame =
+            worldPosition &&
+            worldNormal &&
+            worldTangent &&
+            tangentFrame({ worldPosition, worldNormal, worldTangent, uv }, block, stage);
         const slots = [layer1, layer2, layer3, layer4];
         const layers = slots.filter((slot) => slot !== undefined);
-        const paints = slots.flatMap((wired, slot) => (wired ? [paintOf(wired.settings.channel, slot, paint, frame?.[2])] : []));
+        const paints = slots.flatMap((wired, slot) =>
+            wired ? [paintOf(wired.settings.channel, slot, paint, frame?.[2])] : [],
+        );
         const place = { uv, worldPosition, origin: originOf(block.worldPosition, stage), frame };
         const readers = [base, ...layers].map((one) => new LayerReader(one, place, stage));
         const wanted = (Object.keys(BARE) as Property[]).filter((property) => block[property].hasEndpoints);
 
-        const { totals, masks } = blendLayers(readers, masking(block.mode, base, layers, paints, transition, stage), wanted);
+        const { totals, masks } = blendLayers(
+            readers,
+            masking(block.mode, base, layers, paints, transition, stage),
+            wanted,
+        );
         const shares = sharesOf(masks, masks).slice(1);
         // Normals that cancel come out flat.
         const normal = add(totals.normal, [0, 0, 2 ** -26]);

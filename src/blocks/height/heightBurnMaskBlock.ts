@@ -1,5 +1,5 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { float } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { float } from "../../graph/define/ports.js";
 import { burnMask } from "./burn.js";
 import { curve, inShader } from "./curveSetting.js";
 
@@ -19,6 +19,10 @@ export class HeightBurnMaskBlock extends defineBlock({
     outputs: { mask: float("0 for the base, 1 for the layer.") },
     settings: MASK_CURVES,
     maths: ({ paint, height, sharpness }, block, stage) => ({
-        mask: burnMask(inShader(() => block.paintCurve, stage).at(paint), inShader(() => block.heightCurve, stage).at(height), sharpness),
+        mask: burnMask(
+            inShader(() => block.paintCurve, stage).at(paint),
+            inShader(() => block.heightCurve, stage).at(height),
+            sharpness,
+        ),
     }),
 }) {}

@@ -1,7 +1,7 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { map, part } from "../../graph/objectPorts.js";
-import { color3, float, optional, orFloat, type ValuesOf, vec2 } from "../../graph/ports.js";
-import { choice, type SettingValues } from "../../graph/settings.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { map, handedOver } from "../../graph/define/objectPorts.js";
+import { color3, float, optional, orFloat, type ValuesOf, vec2 } from "../../graph/define/ports.js";
+import { choice, type SettingValues } from "../../graph/define/settings.js";
 import { formatSettings } from "../normals/normalMaps.js";
 import { MASK_CURVES } from "./heightBurnMaskBlock.js";
 
@@ -101,9 +101,10 @@ export function readsWorldSpace({ projection = LayerProjection.UV, channel }: Pa
 
 export class HeightLayerBlock extends defineBlock({
     name: "HeightLayerBlock",
-    summary: "One layer of a HeightBlendBlock. Wire textures as ImageSourceBlocks, so that hidden layers are never sampled.",
+    summary:
+        "One layer of a HeightBlendBlock. Wire textures as ImageSourceBlocks, so that hidden layers are never sampled.",
     inputs: INPUTS,
-    outputs: { layer: part<Layer>("HeightLayerBlock", "For a HeightBlendBlock.") },
+    outputs: { layer: handedOver<Layer>("HeightLayerBlock", "For a HeightBlendBlock.") },
     settings: SETTINGS,
     runs: "fragment",
     maths: (inputs, settings) => ({ layer: { ...inputs, settings } }),

@@ -1,7 +1,7 @@
-import { Image } from "../../graph/image.js";
-import type { Stage } from "../../graph/stage.js";
-import { whereShown } from "../../graph/whereShown.js";
-import type { Origin } from "../../graph/worldOrigin.js";
+import { Image } from "../../graph/emit/image.js";
+import type { Stage } from "../../graph/emit/stage.js";
+import { whereShown } from "../../graph/emit/whereShown.js";
+import type { Origin } from "../../graph/emit/worldOrigin.js";
 import { add, type Float, isVec, mix, mul, normalize, sub, type Value, type Vec, xyz } from "../../shader/maths.js";
 import { decodeNormal, withStrength } from "../normals/normalMaps.js";
 import { coordinatesOn, FROM_ABOVE, type Plane, projectedGradient, triplanar } from "../normals/projection.js";
@@ -46,7 +46,8 @@ export class LayerReader {
     ) {
         const { projection } = layer.settings;
         if (projection !== LayerProjection.UV)
-            this.planes = projection === LayerProjection.FromAbove ? FROM_ABOVE : triplanar(place.frame![2], TRIPLANAR_SHARPNESS);
+            this.planes =
+                projection === LayerProjection.FromAbove ? FROM_ABOVE : triplanar(place.frame![2], TRIPLANAR_SHARPNESS);
     }
 
     has(property: Property): boolean {
@@ -102,7 +103,9 @@ export class LayerReader {
         const texel = this.texels(source)
             .map((one, i) => mul(one, this.planes?.[i].weight ?? 1))
             .reduce((a, b) => add(a, b));
-        return property === "albedo" || property === "emissive" ? source.toLinear(xyz(texel)) : [texel[this.layer.settings[`${property}Channel`]]];
+        return property === "albedo" || property === "emissive"
+            ? source.toLinear(xyz(texel))
+            : [texel[this.layer.settings[`${property}Channel`]]];
     }
 
     private normal(source: Image | Vec): Vec {
@@ -123,7 +126,11 @@ export class LayerReader {
     private coordinates(image: Image): Vec[] {
         const { uv = this.place.uv, tiling } = this.layer;
         const { worldPosition, origin } = this.place;
-        return this.planes?.map((plane) => coordinatesOn(plane, worldPosition!, tiling, image, origin)) ?? [image.place(mul(uv, tiling))];
+        return (
+            this.planes?.map((plane) => coordinatesOn(plane, worldPosition!, tiling, image, origin)) ?? [
+                image.place(mul(uv, tiling)),
+            ]
+        );
     }
 
     private texels(image: Image): Vec[] {

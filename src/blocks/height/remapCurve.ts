@@ -56,7 +56,8 @@ const POINT_FIELDS: Schema<CurvePoint> = { x: ANYTHING, y: ANYTHING, leftSlope: 
 
 function checked(points: readonly CurvePoint[]): readonly CurvePoint[] {
     if (!Array.isArray(points) || !points.length) throw new TypeError("A curve needs a list of at least one point.");
-    if (points.length > MAX_CURVE_POINTS) throw new RangeError(`A curve has ${points.length} points, and the limit is ${MAX_CURVE_POINTS}.`);
+    if (points.length > MAX_CURVE_POINTS)
+        throw new RangeError(`A curve has ${points.length} points, and the limit is ${MAX_CURVE_POINTS}.`);
     const copies = points.map((point: CurvePoint | null, i): CurvePoint => {
         if (isOptionsObject(point)) checkOptions<CurvePoint>(`Curve point ${i}`, point, POINT_FIELDS);
         const { x, y, leftSlope, rightSlope } = point ?? ({} as CurvePoint);
@@ -65,8 +66,16 @@ function checked(points: readonly CurvePoint[]): readonly CurvePoint[] {
                 throw new RangeError(`Curve point ${i}: ${key} must be a finite number, not ${String(value)}.`);
         }
         const before = (points[i - 1] as CurvePoint | undefined)?.x ?? -Infinity;
-        if (x < before) throw new RangeError(`Curve point ${i}: x is ${x}, after a point at ${before}. Points must be sorted by x.`);
-        return Object.freeze({ x, y, ...(leftSlope != null && { leftSlope }), ...(rightSlope != null && { rightSlope }) });
+        if (x < before)
+            throw new RangeError(
+                `Curve point ${i}: x is ${x}, after a point at ${before}. Points must be sorted by x.`,
+            );
+        return Object.freeze({
+            x,
+            y,
+            ...(leftSlope != null && { leftSlope }),
+            ...(rightSlope != null && { rightSlope }),
+        });
     });
     return Object.freeze(copies);
 }
@@ -76,7 +85,9 @@ function segmentsOf(points: readonly CurvePoint[]): number[] {
     return (points.length > 1 ? points.slice(1) : points).flatMap((to, i) => {
         const from = points[i];
         const [width, rise] = [to.x - from.x, to.y - from.y];
-        const [leaving, arriving] = [from.rightSlope, to.leftSlope].map((slope) => (slope === undefined ? rise : slope * width));
+        const [leaving, arriving] = [from.rightSlope, to.leftSlope].map((slope) =>
+            slope === undefined ? rise : slope * width,
+        );
         return [to.x, 1 / Math.max(width, 1e-30), to.y, from.y, rise - arriving, leaving + arriving - 2 * rise];
     });
 }
@@ -108,7 +119,9 @@ export class RemapCurve {
 
     static Preset(name: CurvePreset): RemapCurve {
         if (!Object.hasOwn(PRESETS, name))
-            throw new RangeError(`There is no curve preset ${JSON.stringify(name)}. There are: ${RemapCurve.PRESETS.join(", ")}.`);
+            throw new RangeError(
+                `There is no curve preset ${JSON.stringify(name)}. There are: ${RemapCurve.PRESETS.join(", ")}.`,
+            );
         return new RemapCurve(PRESETS[name]);
     }
 
@@ -118,7 +131,10 @@ export class RemapCurve {
      */
     static FromGodot(text: string, options: string | { curve?: string; file?: string } = {}): RemapCurve {
         const given = typeof options === "string" ? { curve: options } : options;
-        const { curve, file = "Godot curve" } = checkOptions("RemapCurve.FromGodot", given, { curve: TEXT, file: TEXT });
+        const { curve, file = "Godot curve" } = checkOptions("RemapCurve.FromGodot", given, {
+            curve: TEXT,
+            file: TEXT,
+        });
         checkValue("RemapCurve.FromGodot", "text", text, TEXT);
         try {
             return new RemapCurve(readGodotCurve(text, curve));

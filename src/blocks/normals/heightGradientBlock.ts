@@ -1,5 +1,5 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { float } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { float } from "../../graph/define/ports.js";
 import { dot, ifLess, mul, normalize } from "../../shader/maths.js";
 import { screenGradients } from "../../shader/surface.js";
 import { GRADIENT } from "./gradientPorts.js";
@@ -8,7 +8,11 @@ import { SURFACE_INPUTS } from "./tangentFrame.js";
 export class HeightGradientBlock extends defineBlock({
     name: "HeightGradientBlock",
     summary: "The surface gradient of any height: a bump map that needs no uvs or tangents.",
-    inputs: { height: float("The height."), scale: float("World units for each unit of height.", 1), ...SURFACE_INPUTS },
+    inputs: {
+        height: float("The height."),
+        scale: float("World units for each unit of height.", 1),
+        ...SURFACE_INPUTS,
+    },
     outputs: GRADIENT,
     runs: "fragment",
     maths({ height, scale, worldPosition, worldNormal }) {

@@ -1,5 +1,5 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { color3, float } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { color3, float } from "../../graph/define/ports.js";
 import { mix, neg, normalize } from "../../shader/maths.js";
 import { FLAT_TEXEL, packNormal, slopeOf, unpackNormal } from "./normalMaps.js";
 
@@ -12,5 +12,7 @@ export class NormalCrossFadeBlock extends defineBlock({
         mask: float("How far to fade.", 0.5),
     },
     outputs: { output: color3("The faded map, packed.") },
-    maths: ({ from, to, mask }) => ({ output: packNormal(normalize([...neg(mix(slopeOf(unpackNormal(from)), slopeOf(unpackNormal(to)), mask)), 1])) }),
+    maths: ({ from, to, mask }) => ({
+        output: packNormal(normalize([...neg(mix(slopeOf(unpackNormal(from)), slopeOf(unpackNormal(to)), mask)), 1])),
+    }),
 }) {}

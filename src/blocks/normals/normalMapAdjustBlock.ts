@@ -1,5 +1,5 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { color3, float } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { color3, float } from "../../graph/define/ports.js";
 import { neg, rotate } from "../../shader/maths.js";
 import { decodeNormal, FLAT_TEXEL, formatSettings, packNormal, withStrength } from "./normalMaps.js";
 

@@ -1,5 +1,5 @@
 /** Tangent-space normals as textures hold them. */
-import { flag } from "../../graph/settings.js";
+import { flag } from "../../graph/define/settings.js";
 import { add, div, dot, type Float, inverseSqrt, max, mul, sqrt, sub, TINY, type Vec } from "../../shader/maths.js";
 
 export const FLAT_TEXEL: Vec = [0.5, 0.5, 1];
@@ -41,7 +41,7 @@ export function withStrength(normal: Vec, strength: Float): Vec {
 }
 
 /** Steeper than this, 89.5°, a normal is held there, so that a slope stays finite. */
-export const LEAST_Z = 1 / 128;
+export const LEAST_Z = 0.0078125; // 1 / 128
 
 /** How fast the height rises along x and y. */
 export function slopeOf([x, y, z]: Vec): Vec {

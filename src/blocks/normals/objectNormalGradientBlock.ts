@@ -1,6 +1,6 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { color3, matrix } from "../../graph/ports.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { color3, matrix } from "../../graph/define/ports.js";
 import { div, dot, max, mul, normalize, reject } from "../../shader/maths.js";
 import { axesOf, transformNormal } from "../../shader/matrix.js";
 import { GRADIENT, STRENGTH } from "./gradientPorts.js";

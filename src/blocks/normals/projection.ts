@@ -1,6 +1,6 @@
 /** Maps laid on a surface by its position, with no uvs. */
-import type { Image } from "../../graph/image.js";
-import type { Origin } from "../../graph/worldOrigin.js";
+import type { Image } from "../../graph/emit/image.js";
+import type { Origin } from "../../graph/emit/worldOrigin.js";
 import {
     abs,
     add,
@@ -68,7 +68,11 @@ export function coordinatesOn({ axes }: Plane, position: Vec, tiling: Value, ima
     const placed = image.place(mul(onPlane(position), scales));
     if (!origin) return placed;
     const [round, rest] = [onPlane(origin.round), onPlane(origin.rest)];
-    const shifts = image.placement().map((row, i) => sum(scales.map((scale, k) => scaledFarOut(mul(scale, row[k]), round[k], rest[k], image.repeatsAlong(i)))));
+    const shifts = image
+        .placement()
+        .map((row, i) =>
+            sum(scales.map((scale, k) => scaledFarOut(mul(scale, row[k]), round[k], rest[k], image.repeatsAlong(i)))),
+        );
     return add(placed, shifts);
 }
 

@@ -1,6 +1,6 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { direction } from "../../graph/fittingOutput.js";
-import { vec3 } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { direction } from "../../graph/define/fittingOutput.js";
+import { vec3 } from "../../graph/define/ports.js";
 import { add, normalize, sub } from "../../shader/maths.js";
 import { SURFACE_INPUTS } from "./tangentFrame.js";
 

@@ -1,9 +1,9 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import type { Image } from "../../graph/image.js";
-import { image } from "../../graph/objectPorts.js";
-import { color3, color4, float, vec2 } from "../../graph/ports.js";
-import { choice } from "../../graph/settings.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import type { Image } from "../../graph/emit/image.js";
+import { image } from "../../graph/define/objectPorts.js";
+import { color3, color4, float, vec2 } from "../../graph/define/ports.js";
+import { choice } from "../../graph/define/settings.js";
 import { type Vec, xyz } from "../../shader/maths.js";
 import { decodeNormal, formatSettings, type NormalMapFormat, packNormal } from "./normalMaps.js";
 
@@ -24,8 +24,13 @@ function asContent(texel: Vec, source: Image, content: MapContent, format: Norma
 
 export class SampleMapBlock extends defineBlock({
     name: "SampleMapBlock",
-    summary: "Reads a texture as what it holds, with its scale, offset and rotation, in either shader. It ignores the texture's level.",
-    inputs: { source: image("The texture."), uv: fromMesh("uv", vec2("Where to read.")), slice: float("Which image of a texture array.", 0) },
+    summary:
+        "Reads a texture as what it holds, with its scale, offset and rotation, in either shader. It ignores the texture's level.",
+    inputs: {
+        source: image("The texture."),
+        uv: fromMesh("uv", vec2("Where to read.")),
+        slice: float("Which image of a texture array.", 0),
+    },
     outputs: {
         rgba: color4("The texel."),
         rgb: color3("Its colour."),
@@ -35,10 +40,21 @@ export class SampleMapBlock extends defineBlock({
         a: float("Alpha."),
         placedUV: vec2("The uv after the texture's own scale, offset and rotation."),
     },
-    settings: { content: choice("What the texture holds.", "MapContent", MapContent, MapContent.Data), ...formatSettings() },
+    settings: {
+        content: choice("What the texture holds.", "MapContent", MapContent, MapContent.Data),
+        ...formatSettings(),
+    },
     maths({ source, uv, slice }, block) {
         const texel = source.sample(source.place(uv), slice);
         const rgb = asContent(texel, source, block.content, block);
-        return { rgba: [...rgb, texel[3]], rgb, r: rgb[0], g: rgb[1], b: rgb[2], a: texel[3], placedUV: source.place(uv) };
+        return {
+            rgba: [...rgb, texel[3]],
+            rgb,
+            r: rgb[0],
+            g: rgb[1],
+            b: rgb[2],
+            a: texel[3],
+            placedUV: source.place(uv),
+        };
     },
 }) {}

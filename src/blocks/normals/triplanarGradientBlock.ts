@@ -1,7 +1,7 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { image } from "../../graph/objectPorts.js";
-import { float } from "../../graph/ports.js";
-import { originOf } from "../../graph/worldOrigin.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { image } from "../../graph/define/objectPorts.js";
+import { float } from "../../graph/define/ports.js";
+import { originOf } from "../../graph/emit/worldOrigin.js";
 import { mul, normalize } from "../../shader/maths.js";
 import { GRADIENT, STRENGTH } from "./gradientPorts.js";
 import { decodeNormal, formatSettings } from "./normalMaps.js";
@@ -25,7 +25,9 @@ export class TriplanarGradientBlock extends defineBlock({
         const normal = normalize(worldNormal);
         const planes = triplanar(normal, sharpness);
         const origin = originOf(block.worldPosition, stage);
-        const texels = planes.map((plane) => source.sample(coordinatesOn(plane, worldPosition, tiling, source, origin)));
+        const texels = planes.map((plane) =>
+            source.sample(coordinatesOn(plane, worldPosition, tiling, source, origin)),
+        );
         const normals = texels.map((texel) => decodeNormal(texel, block));
         return { gradient: mul(projectedGradient(planes, normals, normal), strength) };
     },

@@ -1,9 +1,9 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { combineNormals, COMBINING, NormalCombineMethod } from "./combineMethods.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { combineNormals, COMBINING, unity } from "./combineMethods.js";
 
 export class UnityBlendBlock extends defineBlock({
     ...COMBINING,
     name: "UnityBlendBlock",
     summary: "Combines two normal maps by Unity's basis method of 2012.",
-    maths: (inputs, { normalize }) => combineNormals(NormalCombineMethod.Unity, inputs, normalize),
+    maths: (inputs, { normalize }) => combineNormals(unity, inputs, normalize),
 }) {}

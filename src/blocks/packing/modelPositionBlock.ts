@@ -1,13 +1,14 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { float, vec3 } from "../../graph/ports.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { float, vec3 } from "../../graph/define/ports.js";
 import { add, div, mul, sub } from "../../shader/maths.js";
 import { packingInShader } from "./packingInShader.js";
 import { positionPackingOf } from "./positionPacking.js";
 
 export class ModelPositionBlock extends defineBlock({
     name: "ModelPositionBlock",
-    summary: "Converts between a mesh's stored positions and the units that it was modelled in, where gltfpack has made them integers.",
+    summary:
+        "Converts between a mesh's stored positions and the units that it was modelled in, where gltfpack has made them integers.",
     inputs: { position: fromMesh("position", vec3("A point in the mesh's local space.")) },
     outputs: {
         modelled: vec3("Where that stored point was modelled."),

@@ -1,5 +1,5 @@
 import type { AbstractMesh } from "../../babylon/types.js";
-import type { Stage } from "../../graph/stage.js";
+import type { Stage } from "../../graph/emit/stage.js";
 import type { Vec } from "../../shader/maths.js";
 import { Node, type Range } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";

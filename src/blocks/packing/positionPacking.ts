@@ -12,7 +12,10 @@ const { PositionKind } = VertexBuffer;
 /** Kept from when a geometry is first seen, since a game may move the node later. */
 const known = new WeakMap<Geometry, { packing: Packing; buffer: VertexBuffer; reach: number }>();
 
-const uniformPacking = (scale: number, offset: Vector3): Packing => ({ scale: [scale, scale, scale], offset: offset.asArray() });
+const uniformPacking = (scale: number, offset: Vector3): Packing => ({
+    scale: [scale, scale, scale],
+    offset: offset.asArray(),
+});
 const scaleOf = (matrix: Matrix): number => Math.cbrt(Math.abs(matrix.determinant()));
 
 /** A skin at rest leaves a model as it was modelled, so whatever this one does at rest is the packing. */
@@ -21,7 +24,9 @@ function skinAtRest(mesh: AbstractMesh, joint: Bone): Matrix {
     for (let bone: Bone | null = joint; bone; bone = bone.getParent()) matrix = matrix.multiply(bone.getRestMatrix());
     // The topmost node is the loader's own, or the game's.
     for (let node = mesh.parent as TransformNode | null; node?.parent; node = node.parent as TransformNode) {
-        matrix = matrix.multiply(Matrix.Compose(node.scaling, node.rotationQuaternion ?? node.rotation.toQuaternion(), node.position));
+        matrix = matrix.multiply(
+            Matrix.Compose(node.scaling, node.rotationQuaternion ?? node.rotation.toQuaternion(), node.position),
+        );
     }
     return matrix;
 }
@@ -33,9 +38,13 @@ function findPacking(mesh: AbstractMesh): Packing | undefined {
         return uniformPacking(scaleOf(matrix), matrix.getTranslation());
     }
     // A node with several primitives loads as the parent of their meshes.
-    const node = [mesh, mesh.parent as TransformNode | null].find((candidate) => candidate?.scaling && Math.abs(candidate.scaling.y) !== 1);
+    const node = [mesh, mesh.parent as TransformNode | null].find(
+        (candidate) => candidate?.scaling && Math.abs(candidate.scaling.y) !== 1,
+    );
     if (node) return uniformPacking(Math.abs(node.scaling.y), node.position);
-    return mesh.hasThinInstances ? uniformPacking(scaleOf((mesh as Mesh).thinInstanceGetWorldMatrices()[0]), Vector3.Zero()) : undefined;
+    return mesh.hasThinInstances
+        ? uniformPacking(scaleOf((mesh as Mesh).thinInstanceGetWorldMatrices()[0]), Vector3.Zero())
+        : undefined;
 }
 
 /** Undefined for a mesh whose positions are stored as they were modelled. */

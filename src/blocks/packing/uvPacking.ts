@@ -29,7 +29,8 @@ function wereTwelveBits(mesh: AbstractMesh): boolean {
 export function hasShrunkUvs(mesh: AbstractMesh): boolean {
     if (!mesh.isVerticesDataPresent(UVKind)) return false;
     if (!holdsIntegers(mesh, UVKind)) return wereTwelveBits(mesh);
-    const hasWholePositions = holdsIntegers(mesh, PositionKind) && !mesh.geometry!.getVertexBuffer(PositionKind)!.normalized;
+    const hasWholePositions =
+        holdsIntegers(mesh, PositionKind) && !mesh.geometry!.getVertexBuffer(PositionKind)!.normalized;
     return hasWholePositions || largestMagnitude(mesh, UVKind) <= FIFTEEN_BITS;
 }
 
@@ -43,7 +44,10 @@ const transformedTextures = (material: Material): Texture[] =>
 function notePacked(textures: readonly Texture[]): Packing {
     const tiles = ({ uScale, vScale }: Texture): number => Math.abs(uScale * vScale);
     const [plainest] = textures.toSorted((a, b) => Math.abs(a.wAng) - Math.abs(b.wAng) || tiles(a) - tiles(b));
-    const packing = ofTextures.get(plainest) ?? { scale: [plainest.uScale, plainest.vScale], offset: [plainest.uOffset, plainest.vOffset] };
+    const packing = ofTextures.get(plainest) ?? {
+        scale: [plainest.uScale, plainest.vScale],
+        offset: [plainest.uOffset, plainest.vOffset],
+    };
     for (const texture of textures) if (!ofTextures.has(texture)) ofTextures.set(texture, packing);
     return packing;
 }
@@ -70,7 +74,9 @@ export function packingInTexture(texture: BaseTexture): Packing | undefined {
     const scene = texture.getScene();
     if (ofTextures.has(texture) || !scene || !hasGltfTransform(texture)) return ofTextures.get(texture);
     const { meshes, materials } = loadedWith(texture, scene);
-    const owner = materials.find((material) => material.hasTexture(texture) && transformedTextures(material).includes(texture));
+    const owner = materials.find(
+        (material) => material.hasTexture(texture) && transformedTextures(material).includes(texture),
+    );
     if (!owner) return undefined;
     const wearers = [...meshes, ...scene.meshes].filter((mesh) => hasWorn(mesh, owner));
     // A layer's material may have lost its mesh, and is then taken to be packed as the rest of its file is.

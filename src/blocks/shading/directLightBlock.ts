@@ -1,6 +1,6 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { color3, orFloat, vec3 } from "../../graph/ports.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { color3, orFloat, vec3 } from "../../graph/define/ports.js";
 import { toGamma } from "../../shader/color.js";
 import { add, dot, max, mul, normalize } from "../../shader/maths.js";
 

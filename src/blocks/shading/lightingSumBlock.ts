@@ -1,5 +1,5 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { color3, float } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { color3, float } from "../../graph/define/ports.js";
 import { toGamma } from "../../shader/color.js";
 import { add, mix, mul } from "../../shader/maths.js";
 

@@ -1,10 +1,10 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { restoreUnsaved, type Unsaved, unsavedOf } from "../../babylon/unsaved.js";
 import type { BuildState, NodeMaterial, Scene } from "../../babylon/types.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { color3 } from "../../graph/ports.js";
-import type { SavedBlock } from "../../graph/saving.js";
-import { flag } from "../../graph/settings.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { color3 } from "../../graph/define/ports.js";
+import type { SavedBlock } from "../../graph/define/saving.js";
+import { flag } from "../../graph/define/settings.js";
 import { matchPbrMaterial } from "../../scene/pbr/matchPbr.js";
 
 export class MatchPBRMaterialBlock extends defineBlock({
@@ -15,7 +15,10 @@ export class MatchPBRMaterialBlock extends defineBlock({
     outputs: { output: color3("The same colour.") },
     settings: {
         mixRadianceWithIrradiance: flag("As PBRMaterial's brdf.mixIblRadianceWithIrradiance.", true),
-        fades: flag("Blends wherever the mesh's visibility or the material's alpha is below 1, whatever the transparencyMode.", true),
+        fades: flag(
+            "Blends wherever the mesh's visibility or the material's alpha is below 1, whatever the transparencyMode.",
+            true,
+        ),
         heightCorrelatedVisibility: flag("As brdf.useSmithVisibilityHeightCorrelated.", true),
         legacyEnergyConservation: flag("As brdf.useLegacySpecularEnergyConservation.", true),
         openPbrDielectrics: flag("As brdf.dielectricSpecularModel set to OpenPBR's."),
@@ -49,7 +52,9 @@ export class MatchPBRMaterialBlock extends defineBlock({
 
     /** It also carries what Babylon does not save of the material around it. */
     override serialize(): SavedBlock {
-        return Object.assign(super.serialize(), { material: this.unrestored ?? (this.material && unsavedOf(this.material)) });
+        return Object.assign(super.serialize(), {
+            material: this.unrestored ?? (this.material && unsavedOf(this.material)),
+        });
     }
 
     override _deserialize(saved: SavedBlock & { material?: Unsaved }, scene: Scene, rootUrl: string): void {

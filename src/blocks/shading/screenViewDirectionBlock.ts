@@ -1,8 +1,8 @@
 import { SystemValue } from "../../babylon/types.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { direction } from "../../graph/fittingOutput.js";
-import { systemUniform } from "../../graph/meshValues.js";
-import { vec2 } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { direction } from "../../graph/define/fittingOutput.js";
+import { systemUniform } from "../../graph/emit/meshValues.js";
+import { vec2 } from "../../graph/define/ports.js";
 import { div, dot, normalize, sub, type Vec, xyz } from "../../shader/maths.js";
 import { axesOf, transform } from "../../shader/matrix.js";
 
@@ -17,7 +17,11 @@ export class ScreenViewDirectionBlock extends defineBlock({
             return div(xyz(point), point[3]);
         };
         const isReversed = stage.build.scene.getEngine().useReverseDepthBuffer;
-        const towardsCamera = isReversed ? sub(unprojected(0.9), unprojected(0.1)) : sub(unprojected(0.1), unprojected(0.9));
-        return { output: normalize(axesOf(systemUniform(stage, SystemValue.View)).map((axis) => dot(axis, towardsCamera))) };
+        const towardsCamera = isReversed
+            ? sub(unprojected(0.9), unprojected(0.1))
+            : sub(unprojected(0.1), unprojected(0.9));
+        return {
+            output: normalize(axesOf(systemUniform(stage, SystemValue.View)).map((axis) => dot(axis, towardsCamera))),
+        };
     },
 }) {}

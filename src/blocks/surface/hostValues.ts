@@ -1,12 +1,12 @@
 /** A stock material's own values, as a graph that runs inside it sees them. */
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { BaseTexture, Material } from "../../babylon/types.js";
-import { Image, type TextureHolder } from "../../graph/image.js";
-import { blocksOf } from "../../graph/links.js";
-import { fromVertex, meshAttribute, meshFlag } from "../../graph/meshValues.js";
-import type { Stage } from "../../graph/stage.js";
-import { uniforms } from "../../graph/uniforms.js";
-import { HOSTED } from "../../scene/hosts.js";
+import { Image, type TextureHolder } from "../../graph/emit/image.js";
+import { blocksOf } from "../../graph/query/links.js";
+import { fromVertex, meshAttribute, meshFlag } from "../../graph/emit/meshValues.js";
+import type { Stage } from "../../graph/emit/stage.js";
+import { uniforms } from "../../graph/emit/uniforms.js";
+import { HOSTED } from "../../graph/query/hosts.js";
 import { mul, select, type Vec, xyz } from "../../shader/maths.js";
 import { components, Node } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
@@ -16,7 +16,12 @@ import { PIXEL_SOCKETS, type PixelSocket, prefixed } from "./pixelSockets.js";
 export const socketVariable = (name: string): string => prefixed("socket", name);
 
 /** A texel of one of the host's maps, or white while it has none. */
-function texelOf(stage: Stage, samplerName: string, textureOf: () => BaseTexture | null, isColor: boolean = false): Vec {
+function texelOf(
+    stage: Stage,
+    samplerName: string,
+    textureOf: () => BaseTexture | null,
+    isColor: boolean = false,
+): Vec {
     const { build } = stage;
     const set = build.dependOn(() => textureOf()?.coordinatesIndex);
     if (set === undefined) return [1, 1, 1, 1];
@@ -28,13 +33,25 @@ function texelOf(stage: Stage, samplerName: string, textureOf: () => BaseTexture
 }
 
 function alphaOf(host: PBRMaterial, stage: Stage): Vec {
-    const usesAlbedo = (): boolean => !!host.albedoTexture?.hasAlpha && (host.useAlphaFromAlbedoTexture || host.needAlphaTesting());
+    const usesAlbedo = (): boolean =>
+        !!host.albedoTexture?.hasAlpha && (host.useAlphaFromAlbedoTexture || host.needAlphaTesting());
     const [, , , ofAlbedo] = texelOf(stage, "hostAlbedo", () => (usesAlbedo() ? host.albedoTexture : null));
     const [, , , ofOpacity] = texelOf(stage, "hostOpacity", () => host.opacityTexture ?? null);
-    const isPaint = blocksOf(stage.build.material).some((block) => (block as { colorsArePaint?: boolean }).colorsArePaint);
-    const hasVertexAlpha = meshFlag(stage, "HOST_VERTEX_ALPHA", (mesh) => !isPaint && mesh.hasVertexAlpha && mesh.isVerticesDataPresent("color"));
+    const isPaint = blocksOf(stage.build.material).some(
+        (block) => (block as { colorsArePaint?: boolean }).colorsArePaint,
+    );
+    const hasVertexAlpha = meshFlag(
+        stage,
+        "HOST_VERTEX_ALPHA",
+        (mesh) => !isPaint && mesh.hasVertexAlpha && mesh.isVerticesDataPresent("color"),
+    );
     const ofVertex = select(hasVertexAlpha, fromVertex(stage, [meshAttribute(stage, "color")[3]]), 1);
-    return mul(uniforms(stage, 1, (values) => (values[0] = host.alpha * (host.opacityTexture?.level ?? 1))), ofAlbedo, ofOpacity, ofVertex);
+    return mul(
+        uniforms(stage, 1, (values) => (values[0] = host.alpha * (host.opacityTexture?.level ?? 1))),
+        ofAlbedo,
+        ofOpacity,
+        ofVertex,
+    );
 }
 
 function emissionOf(host: PBRMaterial, stage: Stage): Vec {

@@ -1,5 +1,5 @@
 /** The places in a surface's shading that a graph can change, as ports. */
-import { color3, float, type PortDeclaration, vec2 } from "../../graph/ports.js";
+import { color3, float, type PortDeclaration, vec2 } from "../../graph/define/ports.js";
 import { FLAT_TEXEL } from "../normals/normalMaps.js";
 
 export const PIXEL_SOCKETS = {
@@ -22,18 +22,31 @@ export type PixelSocket = keyof typeof PIXEL_SOCKETS;
 export const PIXEL_SOCKET_NAMES = /* @__PURE__ */ Object.keys(PIXEL_SOCKETS) as PixelSocket[];
 
 /** "albedo" as "ownAlbedo". */
-export function prefixed<Prefix extends string, Name extends string>(prefix: Prefix, name: Name): `${Prefix}${Capitalize<Name>}` {
+export function prefixed<Prefix extends string, Name extends string>(
+    prefix: Prefix,
+    name: Name,
+): `${Prefix}${Capitalize<Name>}` {
     return `${prefix}${name[0].toUpperCase()}${name.slice(1)}` as never;
 }
 
 type Prefixed<Prefix extends string, P> = { [K in keyof P & string as `${Prefix}${Capitalize<K>}`]: P[K] };
 
 /** The same ports or values under prefixed names, each changed by `map`. */
-export function withPrefix<Prefix extends string, P extends object>(prefix: Prefix, record: P, map = (value: unknown, _name: string): unknown => value): Prefixed<Prefix, P> {
-    return Object.fromEntries(Object.entries(record).map(([name, value]) => [prefixed(prefix, name), map(value, name)])) as never;
+export function withPrefix<Prefix extends string, P extends object>(
+    prefix: Prefix,
+    record: P,
+    map = (value: unknown, _name: string): unknown => value,
+): Prefixed<Prefix, P> {
+    return Object.fromEntries(
+        Object.entries(record).map(([name, value]) => [prefixed(prefix, name), map(value, name)]),
+    ) as never;
 }
 
 /** An output for each input, which hands it on to the plumbing. */
 export function relaysOf<P extends Record<string, PortDeclaration>>(inputs: P): Prefixed<"out", P> {
-    return withPrefix("out", inputs, (port, relays) => ({ ...(port as PortDeclaration), doc: "For the plumbing.", relays }));
+    return withPrefix("out", inputs, (port, relays) => ({
+        ...(port as PortDeclaration),
+        doc: "For the plumbing.",
+        relays,
+    }));
 }

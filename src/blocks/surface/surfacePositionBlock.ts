@@ -1,6 +1,6 @@
 import type { BuildState } from "../../babylon/types.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { vec3, vec4 } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { vec3, vec4 } from "../../graph/define/ports.js";
 import { relaysOf, withPrefix } from "./pixelSockets.js";
 import { completeSoon, connectVertices, lacksVertexPlumbing } from "./plumbing.js";
 
@@ -11,7 +11,8 @@ const inputs = {
 
 export class SurfacePositionBlock extends defineBlock({
     name: "SurfacePositionBlock",
-    summary: "Where a surface graph ends for each vertex. Wire a moved position in, and the normal, the shadows and the bounds follow.",
+    summary:
+        "Where a surface graph ends for each vertex. Wire a moved position in, and the normal, the shadows and the bounds follow.",
     inputs,
     outputs: relaysOf(inputs),
     carriesPosition: true,

@@ -1,7 +1,7 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { point } from "../../graph/fittingOutput.js";
-import { float, vec3 } from "../../graph/ports.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { point } from "../../graph/define/fittingOutput.js";
+import { float, vec3 } from "../../graph/define/ports.js";
 import { followVertices } from "../../scene/followVertices.js";
 import { add, mul, sub } from "../../shader/maths.js";
 
@@ -19,5 +19,7 @@ export class DisplacementBlock extends defineBlock({
     outputs: { output: point("The moved vertex.", "position") },
     onBuild: followVertices,
     carriesPosition: true,
-    maths: ({ position, normal, height, scale, midLevel, weight }) => ({ output: add(position, mul(normal, mul(sub(height, midLevel), scale, weight))) }),
+    maths: ({ position, normal, height, scale, midLevel, weight }) => ({
+        output: add(position, mul(normal, mul(sub(height, midLevel), scale, weight))),
+    }),
 }) {}

@@ -1,10 +1,10 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { direction } from "../../graph/fittingOutput.js";
-import { float, optional, vec3 } from "../../graph/ports.js";
-import type { Setting } from "../../graph/settings.js";
-import { uniforms } from "../../graph/uniforms.js";
-import { liveOriginOf } from "../../graph/worldOrigin.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { direction } from "../../graph/define/fittingOutput.js";
+import { float, optional, vec3 } from "../../graph/define/ports.js";
+import type { Setting } from "../../graph/define/settings.js";
+import { uniforms } from "../../graph/emit/uniforms.js";
+import { liveOriginOf } from "../../graph/emit/worldOrigin.js";
 import { followVertices } from "../../scene/followVertices.js";
 import { ANY } from "../../shader/primitives.js";
 import { gerstnerOffset, PHASE_AT_START, PHASE_NOW, WAVE_SIZE } from "./gerstner.js";

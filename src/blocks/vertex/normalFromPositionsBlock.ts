@@ -1,6 +1,6 @@
-import { defineBlock } from "../../graph/defineBlock.js";
-import { direction, tangent } from "../../graph/fittingOutput.js";
-import { vec3 } from "../../graph/ports.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { direction, tangent } from "../../graph/define/fittingOutput.js";
+import { vec3 } from "../../graph/define/ports.js";
 import { followVertices } from "../../scene/followVertices.js";
 import { cross, normalize, normalizeOr, sub } from "../../shader/maths.js";
 
@@ -12,10 +12,16 @@ export class NormalFromPositionsBlock extends defineBlock({
         alongTangent: vec3("Its neighbour along the tangent, displaced in the same way."),
         alongBitangent: vec3("Its neighbour along the bitangent, displaced in the same way."),
     },
-    outputs: { normal: direction("The unit normal, or +y if the points make no triangle.", "position"), tangent: tangent("The unit tangent, with w = 1.") },
+    outputs: {
+        normal: direction("The unit normal, or +y if the points make no triangle.", "position"),
+        tangent: tangent("The unit tangent, with w = 1."),
+    },
     onBuild: followVertices,
     maths({ position, alongTangent, alongBitangent }) {
         const t = normalizeOr(sub(alongTangent, position), [1, 0, 0], 1e-30);
-        return { normal: normalizeOr(cross(t, normalize(sub(alongBitangent, position))), [0, 1, 0]), tangent: [...t, 1] };
+        return {
+            normal: normalizeOr(cross(t, normalize(sub(alongBitangent, position))), [0, 1, 0]),
+            tangent: [...t, 1],
+        };
     },
 }) {}

@@ -1,14 +1,14 @@
 import { type BuildState, Target } from "../../babylon/types.js";
-import { printOutputs } from "../../graph/declaredBlock.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { Lifter } from "../../graph/derive/lifter.js";
+import { printOutputs } from "../../graph/define/declaredBlock.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { GraphToExpression } from "../../graph/derive/graphToExpression.js";
 import { rebuiltFrame } from "../../graph/derive/rebuiltFrame.js";
-import { shareWorkUpstreamOf } from "../../graph/derive/takeOver.js";
-import { direction, tangent } from "../../graph/fittingOutput.js";
-import { blocksOf, dependencies, feedOf, isA, origin } from "../../graph/links.js";
-import { float, vec3 } from "../../graph/ports.js";
-import { amount, choice } from "../../graph/settings.js";
-import type { Stage } from "../../graph/stage.js";
+import { shareWorkUpstreamOf } from "../../graph/derive/sharedWork.js";
+import { direction, tangent } from "../../graph/define/fittingOutput.js";
+import { blocksOf, dependencies, feedOf, isA, origin } from "../../graph/query/links.js";
+import { float, vec3 } from "../../graph/define/ports.js";
+import { amount, choice } from "../../graph/define/settings.js";
+import type { Stage } from "../../graph/emit/stage.js";
 import { followVertices } from "../../scene/followVertices.js";
 import { OTHER_PASS } from "../../scene/passes.js";
 import { fittedSlopes } from "../../scene/fittedSlopes.js";
@@ -39,14 +39,17 @@ export class RebuildNormalBlock extends defineBlock({
         maxOffset: amount("How far a vertex can move, for culling. At 0 it is worked out from the graph.", 0),
     },
     onBuild: followVertices,
-    maths: (_inputs, block, stage) => rebuiltFrame(block.position.connectedPoint!, stage, fittedSlopes(stage), block.tangent.hasEndpoints),
+    maths: (_inputs, block, stage) =>
+        rebuiltFrame(block.position.connectedPoint!, stage, fittedSlopes(stage), block.tangent.hasEndpoints),
 }) {
     constructor(name?: string) {
         super(name);
         this._setInitialTarget(Target.Vertex);
         this.position.target = Target.Vertex;
         for (const output of this.outputs) {
-            Object.defineProperty(output, "target", { get: () => (this.isPerPixel ? Target.Fragment : Target.VertexAndFragment) });
+            Object.defineProperty(output, "target", {
+                get: () => (this.isPerPixel ? Target.Fragment : Target.VertexAndFragment),
+            });
         }
     }
 
@@ -63,7 +66,8 @@ export class RebuildNormalBlock extends defineBlock({
 
     override initialize(state: BuildState): void {
         super.initialize(state);
-        if (this.position.connectedPoint) shareWorkUpstreamOf(this.position.connectedPoint, state.sharedData.nodeMaterial);
+        if (this.position.connectedPoint)
+            shareWorkUpstreamOf(this.position.connectedPoint, state.sharedData.nodeMaterial);
     }
 
     protected override emit(stage: Stage): void {
@@ -71,7 +75,7 @@ export class RebuildNormalBlock extends defineBlock({
             followVertices(stage.build);
             if (!this.outputs.some((output) => output.isConnectedInVertexShader)) return;
         }
-        const printer = Lifter.of(stage).printer.inner();
+        const printer = GraphToExpression.of(stage).printer.inner();
         if (this.shapesTheMesh(stage)) return super.emit(stage, printer);
         printer.line(`#ifndef ${OTHER_PASS}`);
         super.emit(stage, printer);

@@ -1,6 +1,6 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { float, vec3 } from "../../graph/ports.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { float, vec3 } from "../../graph/define/ports.js";
 import { abs, dot, normalize, sub, within } from "../../shader/maths.js";
 
 export class SilhouetteFactorBlock extends defineBlock({
@@ -9,7 +9,10 @@ export class SilhouetteFactorBlock extends defineBlock({
     inputs: {
         worldPosition: fromMesh("restWorldPosition", vec3("The point, before it is displaced.")),
         worldNormal: fromMesh("restWorldNormal", vec3("Its normal.")),
-        cameraPosition: fromMesh("cameraPosition", vec3("The camera. Babylon's input stays at the camera in shadow passes.")),
+        cameraPosition: fromMesh(
+            "cameraPosition",
+            vec3("The camera. Babylon's input stays at the camera in shadow passes."),
+        ),
     },
     outputs: { output: float("The factor.") },
     maths: ({ worldPosition, worldNormal, cameraPosition }) => ({

@@ -59,7 +59,8 @@ export class WaveSet {
     }
 
     set time(seconds: number) {
-        if (!Number.isFinite(seconds)) throw new RangeError(`A wave set's time must be a finite number, not ${seconds}.`);
+        if (!Number.isFinite(seconds))
+            throw new RangeError(`A wave set's time must be a finite number, not ${seconds}.`);
         this.seconds = seconds;
         this.isRunning = false;
     }
@@ -124,7 +125,9 @@ export class WaveSet {
             const angle = angleOf(wave.direction);
             const omega = wave.angularFrequency ?? Math.sqrt(GRAVITY * k);
             const sway = (wave.steepness ?? Math.min(1, 1 / loopiness)) * wave.amplitude;
-            const phase = ((wave.phase ?? 0) + (origin ? k * (origin.x * Math.cos(angle) + origin.z * Math.sin(angle)) : 0)) % TAU;
+            const phase =
+                ((wave.phase ?? 0) + (origin ? k * (origin.x * Math.cos(angle) + origin.z * Math.sin(angle)) : 0)) %
+                TAU;
             const at = i * WAVE_SIZE;
             numbers[at] = k * Math.cos(angle);
             numbers[at + 1] = k * Math.sin(angle);
@@ -144,7 +147,8 @@ export class WaveSet {
 
     /** The reverse of `toJSON`. */
     static Parse({ waves, timeScale = 1, time }: SavedWaveSet): WaveSet {
-        if (!Number.isFinite(timeScale)) throw new RangeError(`A wave set's timeScale must be a finite number, not ${timeScale}.`);
+        if (!Number.isFinite(timeScale))
+            throw new RangeError(`A wave set's timeScale must be a finite number, not ${timeScale}.`);
         return Object.assign(new WaveSet(savedWaves(waves)), { timeScale }, time !== undefined && { time });
     }
 
@@ -169,5 +173,7 @@ export interface SavedWaveSet {
 }
 
 function normalOf(at: Float64Array, result: Vector3): Vector3 {
-    return result.set(at[7] * at[5] - at[8] * at[4], at[8] * at[3] - at[6] * at[5], at[6] * at[4] - at[7] * at[3]).normalize();
+    return result
+        .set(at[7] * at[5] - at[8] * at[4], at[8] * at[3] - at[6] * at[5], at[6] * at[4] - at[7] * at[3])
+        .normalize();
 }

@@ -35,13 +35,19 @@ export const GRAVITY = 9.81;
 /** The longest drawn wave over the shortest. */
 const WAVELENGTH_SPAN = 24;
 
-export const angleOf = (direction: Wave["direction"]): number => (typeof direction === "number" ? direction : Math.atan2(direction[1], direction[0]));
+export const angleOf = (direction: Wave["direction"]): number =>
+    typeof direction === "number" ? direction : Math.atan2(direction[1], direction[0]);
 export const wavenumberOf = ({ wavelength }: Wave): number => (2 * Math.PI) / wavelength;
 
 const DIRECTION = kind("an angle, or [x, z] with some length", (value) =>
-    Array.isArray(value) ? value.length === 2 && value.every(Number.isFinite) && value.some(Boolean) : Number.isFinite(value),
+    Array.isArray(value)
+        ? value.length === 2 && value.every(Number.isFinite) && value.some(Boolean)
+        : Number.isFinite(value),
 );
-const COUNT = numberThat(`a whole number from 1 to ${MAX_WAVES}`, (value) => Number.isInteger(value) && value >= 1 && value <= MAX_WAVES);
+const COUNT = numberThat(
+    `a whole number from 1 to ${MAX_WAVES}`,
+    (value) => Number.isInteger(value) && value >= 1 && value <= MAX_WAVES,
+);
 
 const WAVE: Schema<Wave> = {
     direction: required(DIRECTION),
@@ -70,8 +76,13 @@ export function checkedWaves(waves: readonly Wave[]): Wave[] {
 
 /** Release 0.2 saved whatever else a wave held, and nulls. Such files must still open. */
 export function savedWaves(waves: readonly Wave[]): Wave[] {
-    const known = (wave: Wave): unknown => Object.fromEntries(Object.entries(optionsIn<Wave>(WAVE, wave)).filter(([, value]) => value !== null));
-    return checkedWaves(Array.isArray(waves) ? waves.map((wave: Wave) => (isOptionsObject(wave) ? (known(wave) as Wave) : wave)) : waves);
+    const known = (wave: Wave): unknown =>
+        Object.fromEntries(Object.entries(optionsIn<Wave>(WAVE, wave)).filter(([, value]) => value !== null));
+    return checkedWaves(
+        Array.isArray(waves)
+            ? waves.map((wave: Wave) => (isOptionsObject(wave) ? (known(wave) as Wave) : wave))
+            : waves,
+    );
 }
 
 /** Park and Miller's minimal standard generator. */
@@ -92,7 +103,10 @@ export function drawWaves(wind: Wind): Wave[] {
         seed = 1,
     } = checkOptions("WaveSet, Wind", wind, WIND);
     const random = randomNumbers(seed);
-    const wavelengths = Array.from({ length: count }, (_, i) => size / WAVELENGTH_SPAN ** ((i + (i ? random() - 0.5 : 0)) / Math.max(count, 4)));
+    const wavelengths = Array.from(
+        { length: count },
+        (_, i) => size / WAVELENGTH_SPAN ** ((i + (i ? random() - 0.5 : 0)) / Math.max(count, 4)),
+    );
     // Pierson and Moskowitz's significant height, 0.21 U²/g, is four times the surface's deviation. Short seas break sooner.
     const deviation = Math.min((0.21 * speed ** 2) / GRAVITY, size / 14) / 4;
     const slope = (deviation * Math.SQRT2) / Math.hypot(...wavelengths);

@@ -1,9 +1,9 @@
-import { fromMesh } from "../../graph/autoConnect.js";
-import { defineBlock } from "../../graph/defineBlock.js";
-import { direction, tangent } from "../../graph/fittingOutput.js";
-import { hasSkinnedNormals } from "../../graph/meshValues.js";
-import { matrix, vec3, vec4 } from "../../graph/ports.js";
-import { flag } from "../../graph/settings.js";
+import { fromMesh } from "../../graph/define/autoConnect.js";
+import { defineBlock } from "../../graph/define/defineBlock.js";
+import { direction, tangent } from "../../graph/define/fittingOutput.js";
+import { hasSkinnedNormals } from "../../graph/emit/meshValues.js";
+import { matrix, vec3, vec4 } from "../../graph/define/ports.js";
+import { flag } from "../../graph/define/settings.js";
 import { combine, dot, mul, normalize, select, signOf, xyz } from "../../shader/maths.js";
 import { axesOf, cofactors, transformNormal, volume } from "../../shader/matrix.js";
 
@@ -15,7 +15,10 @@ export class WorldFrameBlock extends defineBlock({
         tangent: fromMesh("tangent", vec4("The tangent, with its handedness in w.")),
         world: fromMesh("world", matrix("The mesh's matrix, with its bones and instances.")),
     },
-    outputs: { outNormal: direction("The unit normal."), outTangent: tangent("The unit tangent, or zero if there is none. A mirror flips its w.") },
+    outputs: {
+        outNormal: direction("The unit normal."),
+        outTangent: tangent("The unit tangent, or zero if there is none. A mirror flips its w."),
+    },
     settings: { inverse: flag("Goes from world space to the mesh's instead.") },
     runs: "vertex",
     maths({ normal, tangent, world }, { inverse }, stage) {
@@ -24,11 +27,16 @@ export class WorldFrameBlock extends defineBlock({
         const w = mul(tangent[3], mirror);
         if (inverse) {
             const backTangent = cofactors(axes).map((row) => mul(dot(row, xyz(tangent)), mirror));
-            return { outNormal: normalize(axes.map((axis) => dot(axis, normal))), outTangent: [...normalize(backTangent), w] };
+            return {
+                outNormal: normalize(axes.map((axis) => dot(axis, normal))),
+                outTangent: [...normalize(backTangent), w],
+            };
         }
 
         return {
-            outNormal: normalize(select(hasSkinnedNormals(stage), combine(axes, normal), transformNormal(axes, normal))),
+            outNormal: normalize(
+                select(hasSkinnedNormals(stage), combine(axes, normal), transformNormal(axes, normal)),
+            ),
             outTangent: [...normalize(combine(axes, tangent)), w],
         };
     },

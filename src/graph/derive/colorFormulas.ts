@@ -3,7 +3,11 @@ import { abs, add, clamp, div, fract, ifLess, max, min, mul, sub, TINY, type Vec
 export function rgbToHsl([r, g, b]: Vec): Vec {
     const [high, low] = [max(r, g, b), min(r, g, b)];
     const [chroma, twiceLightness] = [sub(high, low), add(high, low)];
-    const [fromRed, fromGreen, fromBlue] = add(div(sub([g, b, r], [b, r, g]), max(chroma, TINY)), [ifLess(g, b, 6, 0), 2, 4]);
+    const [fromRed, fromGreen, fromBlue] = add(div(sub([g, b, r], [b, r, g]), max(chroma, TINY)), [
+        ifLess(g, b, 6, 0),
+        2,
+        4,
+    ]);
     const sixths = ifLess(r, high, ifLess(g, high, fromBlue, fromGreen), fromRed);
     const saturation = div(chroma, max(sub(1, abs(sub(twiceLightness, 1))), TINY));
     return [div(sixths, 6), saturation, mul(twiceLightness, 0.5)];

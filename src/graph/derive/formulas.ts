@@ -5,10 +5,10 @@ import type { Float, Value, Vec } from "../../shader/maths.js";
 import * as matrix from "../../shader/matrix.js";
 import { annotated } from "../../shader/node.js";
 import { simplexNoise } from "../../shader/simplex.js";
-import { Image, type TextureHolder } from "../image.js";
-import { defined } from "../meshValues.js";
-import type { Stage } from "../stage.js";
-import { uniforms } from "../uniforms.js";
+import { Image, type TextureHolder } from "../emit/image.js";
+import { defined } from "../emit/meshValues.js";
+import type { Stage } from "../emit/stage.js";
+import { uniforms } from "../emit/uniforms.js";
 import { hslToRgb, rgbToHsl } from "./colorFormulas.js";
 import { EASINGS } from "./easings.js";
 
@@ -36,7 +36,11 @@ const FUNCTIONS: ((x: Vec) => Vec)[] = [
 ];
 
 /** In the order of WaveBlockKind. */
-const WAVES: ((x: Vec) => Vec)[] = [sawTooth, (x) => m.sub(1, m.mul(2, m.round(m.fract(x)))), (x) => m.sub(m.mul(4, m.abs(sawTooth(x))), 1)];
+const WAVES: ((x: Vec) => Vec)[] = [
+    sawTooth,
+    (x) => m.sub(1, m.mul(2, m.round(m.fract(x)))),
+    (x) => m.sub(m.mul(4, m.abs(sawTooth(x))), 1),
+];
 
 /** In the order of ConditionalBlockConditions. */
 const CONDITIONS: ((a: Vec, b: Vec, yes: Vec, no: Vec) => Vec)[] = [
@@ -52,12 +56,16 @@ const CONDITIONS: ((a: Vec, b: Vec, yes: Vec, no: Vec) => Vec)[] = [
 ];
 
 function multiply({ left, right }: Inputs): Vec {
-    if (left.length === 16 && right.length > 1) return right.length === 16 ? matrix.multiply(left, right) : matrix.transform(left, right);
-    return left.length === 4 && right.length === 16 ? matrix.transform(matrix.transpose(right), left) : m.mul(left, right);
+    if (left.length === 16 && right.length > 1)
+        return right.length === 16 ? matrix.multiply(left, right) : matrix.transform(left, right);
+    return left.length === 4 && right.length === 16
+        ? matrix.transform(matrix.transpose(right), left)
+        : m.mul(left, right);
 }
 
 function transform({ vector, transform }: Inputs, block: Stock.TransformBlock, stage: Stage): Results {
-    const full = vector.length === 4 ? vector : [vector[0], vector[1], vector[2] ?? block.complementZ, block.complementW];
+    const full =
+        vector.length === 4 ? vector : [vector[0], vector[1], vector[2] ?? block.complementZ, block.complementW];
     let output = matrix.transform(transform, full);
     if (block.transformAsDirection) {
         const axes = matrix.axesOf(transform);
@@ -67,14 +75,28 @@ function transform({ vector, transform }: Inputs, block: Stock.TransformBlock, s
     return { output, xyz: m.xyz(output) };
 }
 
-function mergeVector({ xyzw, xyz, xy, zw, x = NONE, y = NONE, z = NONE, w = NONE }: Inputs, block: Stock.VectorMergerBlock): Results {
+function mergeVector(
+    { xyzw, xyz, xy, zw, x = NONE, y = NONE, z = NONE, w = NONE }: Inputs,
+    block: Stock.VectorMergerBlock,
+): Results {
     const merged = xyzw ?? (xyz ? [...xyz, ...w] : [...(xy ?? [...x, ...y]), ...(zw ?? [...z, ...w])]);
     const out = swizzled(merged, block.xSwizzle, block.ySwizzle, block.zSwizzle, block.wSwizzle);
-    return { xyzw: out, xyz: m.xyz(out), xy: out.slice(0, 2), zw: swizzled(merged.slice(2), block.xSwizzle, block.ySwizzle) };
+    return {
+        xyzw: out,
+        xyz: m.xyz(out),
+        xy: out.slice(0, 2),
+        zw: swizzled(merged.slice(2), block.xSwizzle, block.ySwizzle),
+    };
 }
 
 function mergeColor({ rgb, r = NONE, g = NONE, b = NONE, a = NONE }: Inputs, block: Stock.ColorMergerBlock): Results {
-    const rgba = swizzled([...(rgb ?? [...r, ...g, ...b]), ...a], block.rSwizzle, block.gSwizzle, block.bSwizzle, block.aSwizzle);
+    const rgba = swizzled(
+        [...(rgb ?? [...r, ...g, ...b]), ...a],
+        block.rSwizzle,
+        block.gSwizzle,
+        block.bSwizzle,
+        block.aSwizzle,
+    );
     return { rgba, rgb: m.xyz(rgba) };
 }
 
@@ -82,13 +104,23 @@ const splitVector = ([x, y, z, w]: Vec): Results => ({ xyz: [x, y, z], xy: [x, y
 const splitColor = ([r, g, b, a]: Vec): Record<string, Value> => ({ rgba: [r, g, b, a], rgb: [r, g, b], r, g, b, a });
 
 function splitMatrix({ input }: Inputs): Results {
-    const named = (prefix: string, values: Vec): [string, Vec][] => matrix.columns(values).map((column, i) => [prefix + i, column]);
+    const named = (prefix: string, values: Vec): [string, Vec][] =>
+        matrix.columns(values).map((column, i) => [prefix + i, column]);
     return Object.fromEntries([...named("row", input), ...named("col", matrix.transpose(input))]);
 }
 
 function remap(inputs: Inputs, { sourceRange, targetRange }: Stock.RemapBlock): Vec {
-    const { input, sourceMin = [sourceRange.x], sourceMax = [sourceRange.y], targetMin = [targetRange.x], targetMax = [targetRange.y] } = inputs;
-    return m.add(targetMin, m.mul(m.sub(input, sourceMin), m.div(m.sub(targetMax, targetMin), m.sub(sourceMax, sourceMin))));
+    const {
+        input,
+        sourceMin = [sourceRange.x],
+        sourceMax = [sourceRange.y],
+        targetMin = [targetRange.x],
+        targetMax = [targetRange.y],
+    } = inputs;
+    return m.add(
+        targetMin,
+        m.mul(m.sub(input, sourceMin), m.div(m.sub(targetMax, targetMin), m.sub(sourceMax, sourceMin))),
+    );
 }
 
 function smoothStep({ value, edge0, edge1 }: Inputs): Vec {
@@ -108,7 +140,12 @@ function gradient({ gradient: [at] }: Inputs, { colorSteps }: Stock.GradientBloc
 function refract({ incident, normal, ior: [eta] }: Inputs): Vec {
     const cosine = m.dot(m.xyz(normal), m.xyz(incident));
     const k = m.sub(1, m.mul(eta, eta, m.sub(1, m.square(cosine))));
-    return m.ifLess(k, 0, 0, m.sub(m.mul(m.xyz(incident), eta), m.mul(m.xyz(normal), m.add(m.mul(eta, cosine), m.sqrt(m.max(k, 0))))));
+    return m.ifLess(
+        k,
+        0,
+        0,
+        m.sub(m.mul(m.xyz(incident), eta), m.mul(m.xyz(normal), m.add(m.mul(eta, cosine), m.sqrt(m.max(k, 0))))),
+    );
 }
 
 function overlayNormals({ normalMap0: a, normalMap1: b }: Inputs): Vec {
@@ -121,18 +158,31 @@ function texture({ uv, layer = NONE }: Inputs, block: Stock.TextureBlock, stage:
     const image = Image.of(stage, block as TextureHolder);
     const texel = image.sample(image.place(uv), layer[0]);
     const toGamma = block.convertToGammaSpace && block.texture && !block.texture.gammaSpace;
-    const rgb = block.convertToLinearSpace ? image.toLinear(m.xyz(texel)) : toGamma ? m.pow(m.xyz(texel), 1 / 2.2) : m.xyz(texel);
-    return { ...splitColor([...rgb, texel[3]]), level: uniforms(stage, 1, (values) => (values[0] = block.texture?.level ?? 1)) };
+    const rgb = block.convertToLinearSpace
+        ? image.toLinear(m.xyz(texel))
+        : toGamma
+          ? m.pow(m.xyz(texel), 1 / 2.2)
+          : m.xyz(texel);
+    return {
+        ...splitColor([...rgb, texel[3]]),
+        level: uniforms(stage, 1, (values) => (values[0] = block.texture?.level ?? 1)),
+    };
 }
 
-function attributeExists({ input, fallback }: Inputs, { attributeType }: Stock.MeshAttributeExistsBlock, stage: Stage): Vec {
+function attributeExists(
+    { input, fallback }: Inputs,
+    { attributeType }: Stock.MeshAttributeExistsBlock,
+    stage: Stage,
+): Vec {
     const define = ATTRIBUTE_DEFINES[attributeType];
     return define ? m.select(defined(stage, define), input, fallback) : input;
 }
 
 /** WGSL's remainder takes the sign of its left side, and GLSL's of its right. */
 function remainder({ left, right }: Inputs, _block: never, stage: Stage): Vec {
-    return stage.build.language === "glsl" ? m.mul(right, m.fract(m.div(left, right))) : m.sub(left, m.mul(right, trunc(m.div(left, right))));
+    return stage.build.language === "glsl"
+        ? m.mul(right, m.fract(m.div(left, right)))
+        : m.sub(left, m.mul(right, trunc(m.div(left, right))));
 }
 
 function desaturate({ color, level }: Inputs): Vec {
@@ -197,5 +247,5 @@ export const FORMULAS: Readonly<Record<string, Formula | undefined>> = {
     WaveBlock: ({ input }, { kind }: Stock.WaveBlock) => WAVES[kind](input),
 };
 
-/** White noise has a value at each point and no slope between them. */
-export const withoutSlope = (value: Float): Float => annotated(value, { range: () => [0, 1] });
+/** White noise has a value at each point and no derivative between them. */
+export const withoutDerivative = (value: Float): Float => annotated(value, { range: () => [0, 1] });

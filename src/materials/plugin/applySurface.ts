@@ -12,7 +12,15 @@ import { parseGraph, type SavedGraph } from "./savedGraph.js";
 import { PLUGIN_NAME, SurfacePlugin } from "./surfacePlugin.js";
 
 /** These set up the lighting of a whole node material. A stock material has properties of its own for them. */
-const LIGHTING_OPTIONS = ["environment", "pbr", "match", "indexOfRefraction", "irradiancePerPixel", "mixRadianceWithIrradiance", "sphericalHarmonics"] as const;
+const LIGHTING_OPTIONS = [
+    "environment",
+    "pbr",
+    "match",
+    "indexOfRefraction",
+    "irradiancePerPixel",
+    "mixRadianceWithIrradiance",
+    "sphericalHarmonics",
+] as const;
 
 /** Lets Babylon load and clone materials that have a surface. The main entry has done so. */
 export const registerSurfacePlugin = (): void => RegisterClass("BABYLON.SurfacePlugin", SurfacePlugin);
@@ -26,15 +34,20 @@ function ownOptionsOf(host: PBRMaterial): SurfaceOptions {
 function graphOf(sockets: SocketSets | undefined, host: PBRMaterial, subject: string): NodeMaterial {
     const sets = listOf(sockets, subject);
     const ignored = LIGHTING_OPTIONS.find((name) => sets.some(({ options }) => options?.[name] !== undefined));
-    if (ignored) throw new Error(`${subject}: the option "${ignored}" is for a whole node material. Set the material's own property.`);
+    if (ignored)
+        throw new Error(
+            `${subject}: the option "${ignored}" is for a whole node material. Set the material's own property.`,
+        );
     const surface = new Surface(host.getScene(), sets, { sockets: [{ options: ownOptionsOf(host) }], areHosts: true });
     const output = lit(surface);
     return surface.fill(newMaterial(`${host.name} surface`, host.getScene(), !!host.shaderLanguage), output);
 }
 
 function savedGraphIn(surface: unknown, subject: string): SavedGraph | undefined {
-    if ((surface as NodeMaterial | undefined)?.getClassName?.() === "NodeMaterial") return (surface as NodeMaterial).serialize() as SavedGraph;
-    if (typeof surface !== "string") return (surface as SavedGraph | undefined)?.blocks ? (surface as SavedGraph) : undefined;
+    if ((surface as NodeMaterial | undefined)?.getClassName?.() === "NodeMaterial")
+        return (surface as NodeMaterial).serialize() as SavedGraph;
+    if (typeof surface !== "string")
+        return (surface as SavedGraph | undefined)?.blocks ? (surface as SavedGraph) : undefined;
     try {
         return JSON.parse(surface.trim()) as SavedGraph;
     } catch (cause) {
@@ -46,11 +59,16 @@ function savedGraphIn(surface: unknown, subject: string): SavedGraph | undefined
  * Puts a surface graph on a stock material, in place of any that it has. Each socket starts as the material's own value.
  * In place of sockets it takes a graph that was saved from the editor, as text or parsed, or a node material, which it copies.
  */
-export function applySurface(material: PBRMaterial | OpenPBRMaterial, surface?: SocketSets | SavedGraph | NodeMaterial | string): SurfacePlugin {
+export function applySurface(
+    material: PBRMaterial | OpenPBRMaterial,
+    surface?: SocketSets | SavedGraph | NodeMaterial | string,
+): SurfacePlugin {
     const subject = `applySurface(${JSON.stringify(material?.name)})`;
     const className = material?.getClassName?.();
     if (className !== "PBRMaterial" && className !== "OpenPBRMaterial") {
-        throw new TypeError(`${subject}: expected a PBRMaterial or an OpenPBRMaterial, not ${className ?? describeValue(material)}.`);
+        throw new TypeError(
+            `${subject}: expected a PBRMaterial or an OpenPBRMaterial, not ${className ?? describeValue(material)}.`,
+        );
     }
     const host = material as PBRMaterial;
     const saved = savedGraphIn(surface, subject);

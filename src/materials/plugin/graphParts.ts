@@ -5,7 +5,7 @@ import type { ApplyNormalMapBlock } from "../../blocks/normals/applyNormalMapBlo
 import { PIXEL_SOCKET_NAMES, type PixelSocket } from "../../blocks/surface/pixelSockets.js";
 import type { SurfaceOutputBlock } from "../../blocks/surface/surfaceOutputBlock.js";
 import { type RebuildNormalBlock, RebuildNormalStage } from "../../blocks/vertex/rebuildNormalBlock.js";
-import { blocksOf, dependencies, describe, feedOf, isA, origin, upstream } from "../../graph/links.js";
+import { blocksOf, dependencies, describe, feedOf, isA, origin, upstream } from "../../graph/query/links.js";
 
 /** What lies between a graph's end and the screen. The host does all of it. */
 export const LIGHTING_BLOCKS = [
@@ -54,7 +54,11 @@ function isOwnValue(feed: Port | null | undefined, name: PixelSocket): boolean {
 /** True for the `worldNormal` socket's starting value, which is the material's own map, applied. */
 function isOwnNormal(feed: Port): boolean {
     const { ownerBlock: block } = origin(feed);
-    return isA(block, "ApplyNormalMapBlock") && !feedOf(block, "strength") && isOwnValue(feedOf(block, "normalMap"), "normal");
+    return (
+        isA(block, "ApplyNormalMapBlock") &&
+        !feedOf(block, "strength") &&
+        isOwnValue(feedOf(block, "normalMap"), "normal")
+    );
 }
 
 function refuseUnhostable(blocks: readonly Block[], end: Block, pbr: Block): void {
@@ -65,22 +69,33 @@ function refuseUnhostable(blocks: readonly Block[], end: Block, pbr: Block): voi
         if (WHOLE_MATERIAL_BLOCKS.test(block.getClassName()) || (isLighting && ofUser.has(block))) {
             throw new Error(`${describe(block)} cannot run on a stock material. It needs a whole node material.`);
         }
-        if (!isLighting && !isA(block, "FragmentOutputBlock", "ElbowBlock") && !ofUser.has(block) && isAfterLighting(block)) {
+        if (
+            !isLighting &&
+            !isA(block, "FragmentOutputBlock", "ElbowBlock") &&
+            !ofUser.has(block) &&
+            isAfterLighting(block)
+        ) {
             throw new Error(`${describe(block)} changes the lit colour, and a stock material does its own lighting.`);
         }
     }
     for (const name of ["baseColor", "metallic", "roughness", "ambientOcc", "opacity"]) {
         const source = feedOf(pbr, name)?.ownerBlock;
-        if (source && source !== end) throw new Error(`${describe(source)} feeds the PBR block directly. Wire it to ${describe(end)}.`);
+        if (source && source !== end)
+            throw new Error(`${describe(source)} feeds the PBR block directly. Wire it to ${describe(end)}.`);
     }
 }
 
 /** Throws, naming the block or socket, if the graph cannot run on the host. */
 export function partsOf(graph: NodeMaterial, host: Material): GraphParts {
     const blocks = blocksOf(graph);
-    const find = <B extends Block>(className: string, among = blocks): B | undefined => among.findLast((block) => isA(block, className)) as B;
-    const [end, pbr] = [find<SurfaceOutputBlock>("SurfaceOutputBlock"), find<PBRMetallicRoughnessBlock>("PBRMetallicRoughnessBlock")];
-    if (!end || !pbr) throw new Error(`the graph ${JSON.stringify(graph.name)} has no SurfaceOutputBlock that feeds a PBR block.`);
+    const find = <B extends Block>(className: string, among = blocks): B | undefined =>
+        among.findLast((block) => isA(block, className)) as B;
+    const [end, pbr] = [
+        find<SurfaceOutputBlock>("SurfaceOutputBlock"),
+        find<PBRMetallicRoughnessBlock>("PBRMetallicRoughnessBlock"),
+    ];
+    if (!end || !pbr)
+        throw new Error(`the graph ${JSON.stringify(graph.name)} has no SurfaceOutputBlock that feeds a PBR block.`);
     refuseUnhostable(blocks, end, pbr);
 
     const worldNormal = end.worldNormal.connectedPoint;
@@ -89,13 +104,22 @@ export function partsOf(graph: NodeMaterial, host: Material): GraphParts {
     if (worldNormal) changed.delete("normal");
     const start = find("SurfaceInputBlock");
     const isReadByUser = (name: PixelSocket): boolean =>
-        !!start?.getOutputByName(name)!.endpoints.some((reader) => reader !== end[name] && blocks.includes(reader.ownerBlock));
+        !!start
+            ?.getOutputByName(name)!
+            .endpoints.some((reader) => reader !== end[name] && blocks.includes(reader.ownerBlock));
     const read = new Set(PIXEL_SOCKET_NAMES.filter((name) => changed.has(name) || isReadByUser(name)));
     const refused = isOpenPbr(host) ? [...read].filter((name) => name !== "normal") : [];
-    if (refused.length) throw new Error(`an OpenPBRMaterial takes the sockets that move vertices and the normal, and not: ${refused.join(", ")}.`);
+    if (refused.length)
+        throw new Error(
+            `an OpenPBRMaterial takes the sockets that move vertices and the normal, and not: ${refused.join(", ")}.`,
+        );
 
-    const behind = (name: string): Block[] => (feedOf(pbr, name) ? upstream(origin(feedOf(pbr, name)!).ownerBlock) : []);
-    const rebuilder = find<RebuildNormalBlock>("RebuildNormalBlock", [...behind("perturbedNormal"), ...behind("worldNormal")]);
+    const behind = (name: string): Block[] =>
+        feedOf(pbr, name) ? upstream(origin(feedOf(pbr, name)!).ownerBlock) : [];
+    const rebuilder = find<RebuildNormalBlock>("RebuildNormalBlock", [
+        ...behind("perturbedNormal"),
+        ...behind("worldNormal"),
+    ]);
     const applier = behind("perturbedNormal").at(-1);
     return {
         blocks,
@@ -103,7 +127,10 @@ export function partsOf(graph: NodeMaterial, host: Material): GraphParts {
         pbr,
         rebuilder,
         isPerPixel: rebuilder?.stage === RebuildNormalStage.Pixel,
-        applier: applier && !givesWorldNormal && isA(applier, "ApplyNormalMapBlock") ? (applier as ApplyNormalMapBlock) : undefined,
+        applier:
+            applier && !givesWorldNormal && isA(applier, "ApplyNormalMapBlock")
+                ? (applier as ApplyNormalMapBlock)
+                : undefined,
         givesWorldNormal,
         changed,
         read,
@@ -111,9 +138,12 @@ export function partsOf(graph: NodeMaterial, host: Material): GraphParts {
     };
 }
 
-export const changesNormal = ({ changed, givesWorldNormal, isPerPixel }: GraphParts): boolean => changed.has("normal") || givesWorldNormal || isPerPixel;
-export const changesAny = ({ changed }: GraphParts, ...names: PixelSocket[]): boolean => names.some((name) => changed.has(name));
-export const changesPixels = (parts: GraphParts): boolean => parts.changed.size > 0 || changesNormal(parts) || parts.discards;
+export const changesNormal = ({ changed, givesWorldNormal, isPerPixel }: GraphParts): boolean =>
+    changed.has("normal") || givesWorldNormal || isPerPixel;
+export const changesAny = ({ changed }: GraphParts, ...names: PixelSocket[]): boolean =>
+    names.some((name) => changed.has(name));
+export const changesPixels = (parts: GraphParts): boolean =>
+    parts.changed.size > 0 || changesNormal(parts) || parts.discards;
 
 export const ANISOTROPY_SOCKETS = ["anisotropy", "anisotropyDirection"] as const;
 export const CLEAR_COAT_SOCKETS = ["clearCoat", "clearCoatRoughness", "clearCoatNormal"] as const;

@@ -19,7 +19,11 @@ export class HostEdit extends HostText {
     ) {
         super(code);
         let names = 0;
-        this.printer = new Printer({ language: isWgsl ? "wgsl" : "glsl", freshName: () => `surface${names++}`, write: (text) => (this.statements += text) });
+        this.printer = new Printer({
+            language: isWgsl ? "wgsl" : "glsl",
+            freshName: () => `surface${names++}`,
+            write: (text) => (this.statements += text),
+        });
     }
 
     /** A variable of the host, or a member of one. */

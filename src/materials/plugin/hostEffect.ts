@@ -1,6 +1,7 @@
 /** Puts a graph's program into an effect that its host is about to make. */
 import type { MaterialPluginPrepareEffect } from "@babylonjs/core/Materials/materialPluginEvent.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
+import { withoutUvAliases } from "../../babylon/hostText.js";
 import { packVaryings } from "../../babylon/packVaryings.js";
 import { preprocessed } from "../../babylon/preprocessor.js";
 import type { Defines, NodeMaterial } from "../../babylon/types.js";
@@ -12,7 +13,13 @@ import { editFragmentShader } from "./pixelEdits.js";
 import { editVertexShader } from "./vertexEdits.js";
 
 /** `refuse` hears why the shaders cannot be made to fit. They then draw nothing. */
-export function addToEffect(effect: MaterialPluginPrepareEffect, program: HostedProgram, graph: NodeMaterial, host: PBRMaterial, refuse: (fault: Error) => void): void {
+export function addToEffect(
+    effect: MaterialPluginPrepareEffect,
+    program: HostedProgram,
+    graph: NodeMaterial,
+    host: PBRMaterial,
+    refuse: (fault: Error) => void,
+): void {
     const isWgsl = !!host.shaderLanguage;
     const nothing = NOTHING[isWgsl ? "wgsl" : "glsl"];
     const text = effect.defines.toString();
@@ -22,17 +29,20 @@ export function addToEffect(effect: MaterialPluginPrepareEffect, program: Hosted
     const hostAttributes = [...effect.attributes];
     const runsPerPixel = changesPixels(program.parts);
 
-    effect.attributes.push(...program.vertex.attributes.map(({ name }) => name).filter((name) => !hostAttributes.includes(name)));
+    effect.attributes.push(
+        ...program.vertex.attributes.map(({ name }) => name).filter((name) => !hostAttributes.includes(name)),
+    );
     effect.uniforms.push(...program.uniforms);
     effect.samplers.push(...program.textures);
 
     /** Set where the host's varyings and the graph's fit only when packed together. Babylon asks for the vertex shader first. */
     let unpackedVertex: string | undefined;
-    const packedWith = (fragment: string): { vertex: string; fragment: string } => packVaryings({ vertex: unpackedVertex!, fragment }, isWgsl, { keepsAll: true });
+    const packedWith = (fragment: string): { vertex: string; fragment: string } =>
+        packVaryings({ vertex: unpackedVertex!, fragment }, isWgsl, { keepsAll: true });
 
     function vertexShader(code: string): string {
         const edited = editVertexShader(new HostEdit(code, defines, isWgsl), program, hostAttributes);
-        const resolved = runsPerPixel ? preprocessed(edited, graph, defines) : "";
+        const resolved = preprocessed(edited, graph, defines);
         if (!checkVaryings(resolved, graph)) return edited;
         unpackedVertex = resolved;
         const { vertex } = packedWith(nothing.fragment);
@@ -42,12 +52,13 @@ export function addToEffect(effect: MaterialPluginPrepareEffect, program: Hosted
     }
 
     function fragmentShader(code: string): string {
-        if (!runsPerPixel) return code;
-        const edited = editFragmentShader(new HostEdit(code, defines, isWgsl), program, { has, isOpenPbr: isOpenPbr(host) });
+        if (!runsPerPixel && !unpackedVertex) return code;
+        const edit = new HostEdit(code, defines, isWgsl);
+        const edited = runsPerPixel ? editFragmentShader(edit, program, { has, isOpenPbr: isOpenPbr(host) }) : code;
         const resolved = preprocessed(edited, graph, defines);
         const refusal = program.textures.length ? checkStage(resolved, "fragment", graph) : undefined;
         if (refusal) throw refusal;
-        return unpackedVertex ? packedWith(resolved).fragment : edited;
+        return unpackedVertex ? packedWith(withoutUvAliases(resolved)).fragment : edited;
     }
 
     const ofOtherPlugins = effect.customCode;

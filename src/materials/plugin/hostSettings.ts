@@ -3,43 +3,32 @@ import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.
 
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
-import { override } from "../../babylon/patch.js";
+import { blendOnlyWhere } from "../../babylon/materialHooks.js";
 import { declareUvs } from "../../babylon/plugins.js";
-import { CLIP_PLANES, type Material, type NodeMaterial } from "../../babylon/types.js";
-import { isA } from "../../graph/links.js";
+import type { Material } from "../../babylon/types.js";
+import { isA } from "../../graph/query/links.js";
 import { transparencyModeFor } from "../surface.js";
-import { ANISOTROPY_SOCKETS, changesAny, changesNormal, CLEAR_COAT_SOCKETS, type GraphParts, isOpenPbr } from "./graphParts.js";
+import {
+    ANISOTROPY_SOCKETS,
+    changesAny,
+    changesNormal,
+    CLEAR_COAT_SOCKETS,
+    type GraphParts,
+    isOpenPbr,
+} from "./graphParts.js";
 
-export type HostProperties = Partial<Pick<PBRMaterial, "transparencyMode" | "alphaCutOff" | "backFaceCulling" | "twoSidedLighting">>;
-
-/** What Babylon reads of a material when it draws one of its other passes. */
-const OF_OTHER_PASSES = [
-    "alpha",
-    "alphaMode",
-    "backFaceCulling",
-    "cullBackFaces",
-    "sideOrientation",
-    "fillMode",
-    "zOffset",
-    "zOffsetUnits",
-    "disableDepthWrite",
-    "emissiveColor",
-    "emissiveTexture",
-    "emissiveIntensity",
-    ...CLIP_PLANES,
-];
-
-/** Has the graph draw its host's other passes with the host's own settings. */
-export function mirrorHost(graph: NodeMaterial, host: Material): void {
-    for (const key of OF_OTHER_PASSES) override(graph, key, { get: () => host[key as keyof Material], set: () => undefined });
-    graph.needAlphaBlendingForMesh = (mesh): boolean => host.needAlphaBlendingForMesh(mesh);
-}
+export type HostProperties = Partial<
+    Pick<PBRMaterial, "transparencyMode" | "alphaCutOff" | "backFaceCulling" | "twoSidedLighting">
+>;
 
 export function propertiesFor({ blocks, pbr, changed }: GraphParts, host: PBRMaterial): HostProperties {
-    const isTwoSided = blocks.some((block) => isA(block, "ApplyNormalMapBlock") && (block as { twoSided?: boolean }).twoSided);
+    const isTwoSided = blocks.some(
+        (block) => isA(block, "ApplyNormalMapBlock") && (block as { twoSided?: boolean }).twoSided,
+    );
     const alphaCutoff = pbr.useAlphaTest ? pbr.alphaTestCutoff : undefined;
     // As an alpha below 1 does to a material that has no mode of its own.
-    const blendsUnasked = changed.has("alpha") && !pbr.useAlphaTest && host.transparencyMode === null && !host.needAlphaTesting();
+    const blendsUnasked =
+        changed.has("alpha") && !pbr.useAlphaTest && host.transparencyMode === null && !host.needAlphaTesting();
     const alphaBlend = pbr.useAlphaBlending || blendsUnasked;
     return {
         ...(isTwoSided && { backFaceCulling: false, twoSidedLighting: true }),
@@ -50,13 +39,15 @@ export function propertiesFor({ blocks, pbr, changed }: GraphParts, host: PBRMat
 
 /** Paint in a mesh's vertex alpha must not make it see-through. Gives a function that undoes this. */
 export function ignoreVertexAlpha(host: Material): () => void {
-    const own = host.needAlphaBlendingForMesh.bind(host);
-    const value: typeof own = (mesh) => own(mesh) && (host.transparencyMode !== null || mesh.visibility < 1 || host.needAlphaBlending());
-    return override(host, "needAlphaBlendingForMesh", { value, writable: true });
+    return blendOnlyWhere(
+        host,
+        (mesh) => host.transparencyMode !== null || mesh.visibility < 1 || host.needAlphaBlending(),
+    );
 }
 
 /** A new PBRMaterial counts as specular-glossiness until it is given a metallic or a roughness. */
-const hasNoWorkflow = (host: PBRMaterial): boolean => !host.reflectivityTexture && host.microSurface === 1 && host.reflectivityColor.equalsFloats(1, 1, 1);
+const hasNoWorkflow = (host: PBRMaterial): boolean =>
+    !host.reflectivityTexture && host.microSurface === 1 && host.reflectivityColor.equalsFloats(1, 1, 1);
 
 /** Runs after the host has set its own defines, which it does anew each time. Its properties stay as they are. */
 export function defineWhatGraphNeeds(defines: MaterialDefines, parts: GraphParts, host: PBRMaterial): void {
@@ -71,7 +62,8 @@ export function defineWhatGraphNeeds(defines: MaterialDefines, parts: GraphParts
     if (changesAny(parts, ...CLEAR_COAT_SOCKETS) && !host.clearCoat.isEnabled) {
         defines.CLEARCOAT = true;
         defines.CLEARCOAT_DEFAULTIOR = host.clearCoat.indexOfRefraction === 1.5;
-        defines.CLEARCOAT_REMAP_F0 = (parts.pbr.clearcoat.sourceBlock as { remapF0OnInterfaceChange?: boolean } | null)?.remapF0OnInterfaceChange;
+        defines.CLEARCOAT_REMAP_F0 = (parts.pbr.clearcoat.sourceBlock as { remapF0OnInterfaceChange?: boolean } | null)
+            ?.remapF0OnInterfaceChange;
     }
 }
 
@@ -79,5 +71,11 @@ export function defineWhatGraphNeeds(defines: MaterialDefines, parts: GraphParts
 export function bindClearCoat(buffer: UniformBuffer, parts: GraphParts, { clearCoat }: PBRMaterial): void {
     if (!clearCoat || clearCoat.isEnabled || !changesAny(parts, ...CLEAR_COAT_SOCKETS)) return;
     const index = clearCoat.indexOfRefraction;
-    buffer.updateFloat4("vClearCoatRefractionParams", ((index - 1) / (index + 1)) ** 2, 1 / index, 1 - index, 1 + index);
+    buffer.updateFloat4(
+        "vClearCoatRefractionParams",
+        ((index - 1) / (index + 1)) ** 2,
+        1 / index,
+        1 - index,
+        1 + index,
+    );
 }

@@ -3,13 +3,13 @@ import { keepComputed, rewriteCode } from "../../babylon/hostedGraph.js";
 import type { Block, BuildState, Material, Port } from "../../babylon/types.js";
 import { socketVariable } from "../../blocks/surface/hostValues.js";
 import { PIXEL_SOCKETS } from "../../blocks/surface/pixelSockets.js";
-import type { Build } from "../../graph/build.js";
-import { feedOf, isA } from "../../graph/links.js";
-import { finalPosition } from "../../graph/space.js";
-import { Stage } from "../../graph/stage.js";
+import type { Build } from "../../graph/emit/build.js";
+import { feedOf, isA } from "../../graph/query/links.js";
+import { finalPosition } from "../../graph/query/space.js";
+import { Stage } from "../../graph/emit/stage.js";
 import { drawInOtherPasses } from "../../scene/followVertices.js";
-import { HOSTED } from "../../scene/hosts.js";
-import { Difference } from "../../scene/meshTracker.js";
+import { HOSTED } from "../../graph/query/hosts.js";
+import { Difference } from "../../scene/displacedMeshTracker.js";
 import { bakedAnimation, clipping } from "../../scene/pbr/vertexFeatures.js";
 import { Phase, Programs, type SceneFeature } from "../../scene/programs.js";
 import { type Vec, xyz } from "../../shader/maths.js";
@@ -39,10 +39,14 @@ function writeVertexResults(stage: Stage, { rebuilder, pbr, isPerPixel }: GraphP
 
 function writePixelResults(stage: Stage, { end, pbr, changed, rebuilder, isPerPixel, applier }: GraphParts): void {
     const printer = stage.printer();
-    const write = (name: keyof typeof PIXEL_RESULTS, port?: Port | null): unknown => port && assign(printer.inner(), name, xyz(stage.read(port)));
+    const write = (name: keyof typeof PIXEL_RESULTS, port?: Port | null): unknown =>
+        port && assign(printer.inner(), name, xyz(stage.read(port)));
     for (const name of changed) assign(printer, name, stage.read(end[name]).slice(0, PIXEL_SOCKETS[name].width));
     if (isPerPixel) write("unmappedNormal", rebuilder!.normal);
-    write("clearCoatWorldNormal", changed.has("clearCoatNormal") ? pbr.clearcoat.sourceBlock?.getInputByName("worldNormal") : undefined);
+    write(
+        "clearCoatWorldNormal",
+        changed.has("clearCoatNormal") ? pbr.clearcoat.sourceBlock?.getInputByName("worldNormal") : undefined,
+    );
     if (!pbr.perturbedNormal.isConnected) return;
     if (applier) printer.line(`#ifndef ${HOST_FRAME}`);
     write("worldNormal", pbr.perturbedNormal);
@@ -54,14 +58,22 @@ function writeOtherPassOutput(stage: Stage, { end }: GraphParts, host: Material)
     const { build } = stage;
     const printer = stage.printer();
     const alpha = end.alpha.isConnected ? printer.vector(stage.read(end.alpha)) : "1.0";
-    const cutOff = build.dependOn(() => (host.needAlphaTesting() ? ((host as { alphaCutOff?: number }).alphaCutOff ?? 0) : 0));
+    const cutOff = build.dependOn(() =>
+        host.needAlphaTesting() ? ((host as { alphaCutOff?: number }).alphaCutOff ?? 0) : 0,
+    );
     if (cutOff) printer.line(`if (${alpha} < ${printer.vector([cutOff])}) { discard; }`);
     const color = `${printer.type(4)}(0.0, 0.0, 0.0, ${alpha})`;
-    printer.line(build.language === "wgsl" ? `var fragmentOutputsColor = ${color};\nfragmentOutputs.color = fragmentOutputsColor;` : `gl_FragColor = ${color};`);
+    printer.line(
+        build.language === "wgsl"
+            ? `var fragmentOutputsColor = ${color};\nfragmentOutputs.color = fragmentOutputsColor;`
+            : `gl_FragColor = ${color};`,
+    );
 }
 
 function joinOtherPasses(build: Build, { changed, discards }: GraphParts, host: Material): void {
-    const blending: SceneFeature = { define: (defines, mesh) => defines.setValue("SURFACE_BLENDED", host.needAlphaBlendingForMesh(mesh), true) };
+    const blending: SceneFeature = {
+        define: (defines, mesh) => defines.setValue("SURFACE_BLENDED", host.needAlphaBlendingForMesh(mesh), true),
+    };
     Programs.of(build)!.add(Phase.Surface, bakedAnimation(build), clipping(build), blending);
     if (changed.has("alpha") || discards) drawInOtherPasses(build, Difference.Outline);
     else if (changed.has("emissive")) drawInOtherPasses(build, Difference.Emission);
@@ -102,7 +114,12 @@ export function leaveLightingToHost(parts: GraphParts, host: Material): () => vo
         const stage = Stage.of(state);
         joinOtherPasses(stage.build, parts, host);
         either(stage.vertex.state, HOSTED, () => writeVertexResults(stage.vertex, parts), nothing);
-        either(state, HOSTED, () => writePixelResults(stage, parts), () => writeOtherPassOutput(stage, parts, host));
+        either(
+            state,
+            HOSTED,
+            () => writePixelResults(stage, parts),
+            () => writeOtherPassOutput(stage, parts, host),
+        );
     }
 
     const undos = blocks.flatMap(undoFor);

@@ -3,16 +3,16 @@ import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { definesFor, shadersFor } from "../../babylon/hostedGraph.js";
+import { beforeBuild, mirrorHost } from "../../babylon/materialHooks.js";
 import { isBuilt, vertexStateOf } from "../../babylon/nodeMaterial.js";
-import { wrap } from "../../babylon/patch.js";
 import type { AbstractMesh, NodeMaterial } from "../../babylon/types.js";
-import { Build } from "../../graph/build.js";
-import { FLAT_SHADED } from "../../graph/meshValues.js";
-import { HOSTED, setHost } from "../../scene/hosts.js";
+import { Build } from "../../graph/emit/build.js";
+import { FLAT_SHADED } from "../../graph/emit/meshValues.js";
+import { HOSTED, setHost } from "../../graph/query/hosts.js";
 import { type GraphParts, partsOf } from "./graphParts.js";
 import { HOST_FRAME, leaveLightingToHost } from "./hostedBuild.js";
 import { type HostedProgram, hostedProgram } from "./hostedProgram.js";
-import { type HostProperties, ignoreVertexAlpha, mirrorHost, propertiesFor } from "./hostSettings.js";
+import { type HostProperties, ignoreVertexAlpha, propertiesFor } from "./hostSettings.js";
 import { usesHostFrame } from "./socketExchanges.js";
 
 const numbersByEngine = new WeakMap<object, Map<string, number>>();
@@ -20,7 +20,15 @@ const numbersByEngine = new WeakMap<object, Map<string, number>>();
 /** Babylon keeps effects by their defines alone, so each different program needs a number of its own there. Equal ones share an effect. */
 function numberOf({ vertex, fragment, parts }: HostedProgram, engine: object): number {
     const numbers = numbersByEngine.get(engine) ?? numbersByEngine.set(engine, new Map()).get(engine)!;
-    const key = [vertex.text, fragment.text, ...parts.read, "", ...parts.changed, parts.end.colorsArePaint, parts.givesWorldNormal].join();
+    const key = [
+        vertex.text,
+        fragment.text,
+        ...parts.read,
+        "",
+        ...parts.changed,
+        parts.end.colorsArePaint,
+        parts.givesWorldNormal,
+    ].join();
     if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
     return numbers.get(key)!;
 }
@@ -45,19 +53,20 @@ export class HostedSurface {
         graph.doNotSerialize = true;
         setHost(graph, host);
         mirrorHost(graph, host);
-        wrap(graph, "build", (build, ...options) => {
+        beforeBuild(graph, () => {
             try {
                 building = partsOf(graph, host);
             } catch (fault) {
                 // An edit is on its way somewhere. The host goes on as it was.
                 const message = `Material ${JSON.stringify(host.name)}: ${(fault as Error).message}`;
                 graph.onBuildErrorObservable.notifyObservers(message);
-                return Logger.Error(message);
+                Logger.Error(message);
+                return false;
             }
             this.undoBuild?.();
             this.undoBuild = leaveLightingToHost(building, host);
             this.adjustHost(building);
-            build(...options);
+            return true;
         });
         graph.onBuildObservable.add(() => this.takeBuild(building));
     }
@@ -65,7 +74,11 @@ export class HostedSurface {
     /** The number of the program for a mesh, which is made if it is new. */
     programFor(mesh: AbstractMesh, hostDefines: MaterialDefines): number {
         const { graph, parts } = this;
-        const given = { [HOSTED]: true, [FLAT_SHADED]: !hostDefines.NORMAL, [HOST_FRAME]: usesHostFrame(parts!, hostDefines) };
+        const given = {
+            [HOSTED]: true,
+            [FLAT_SHADED]: !hostDefines.NORMAL,
+            [HOST_FRAME]: usesHostFrame(parts!, hostDefines),
+        };
         const defines = definesFor(graph, mesh, given);
         const source = shadersFor(graph, mesh, defines, !!hostDefines.INSTANCES);
         const key = defines.toString();
@@ -85,7 +98,8 @@ export class HostedSurface {
     /** Gives the host back its own settings, but for those that its owner has changed since. */
     restoreHost(): void {
         const { host, replaced, given } = this;
-        for (const key of Object.keys(replaced) as (keyof HostProperties)[]) if (host[key] === given[key]) Object.assign(host, { [key]: replaced[key] });
+        for (const key of Object.keys(replaced) as (keyof HostProperties)[])
+            if (host[key] === given[key]) Object.assign(host, { [key]: replaced[key] });
         this.undoPaint = void this.undoPaint?.();
         this.replaced = {};
     }
@@ -94,7 +108,9 @@ export class HostedSurface {
         const { host } = this;
         this.restoreHost();
         this.given = propertiesFor(parts, host);
-        this.replaced = Object.fromEntries(Object.keys(this.given).map((key) => [key, host[key as keyof HostProperties]]));
+        this.replaced = Object.fromEntries(
+            Object.keys(this.given).map((key) => [key, host[key as keyof HostProperties]]),
+        );
         Object.assign(host, this.given);
         if (parts.end.colorsArePaint) this.undoPaint = ignoreVertexAlpha(host);
     }

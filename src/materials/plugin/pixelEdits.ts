@@ -2,13 +2,20 @@
 import { FRAGMENT, type Place } from "../../babylon/hostText.js";
 import { socketVariable } from "../../blocks/surface/hostValues.js";
 import { PIXEL_SOCKET_NAMES, PIXEL_SOCKETS, type PixelSocket } from "../../blocks/surface/pixelSockets.js";
-import { FRAME_VARIABLES } from "../../scene/hosts.js";
+import { FRAME_VARIABLES } from "../../graph/query/hosts.js";
 import type { Vec } from "../../shader/maths.js";
 import { changesAny, changesNormal } from "./graphParts.js";
 import type { HostEdit } from "./hostEdit.js";
 import { PIXEL_RESULTS } from "./hostedBuild.js";
 import { HOST_NORMAL, HOST_POSITION, type HostedProgram, PIXEL_FUNCTION } from "./hostedProgram.js";
-import { type Exchange, type ExchangeContext, LIT_EXCHANGES, normalExchange, UNLIT_EXCHANGES, alphaExchange } from "./socketExchanges.js";
+import {
+    type Exchange,
+    type ExchangeContext,
+    LIT_EXCHANGES,
+    normalExchange,
+    UNLIT_EXCHANGES,
+    alphaExchange,
+} from "./socketExchanges.js";
 
 /** Where the graph runs, and which of the host's values exist there. */
 function siteOf({ defines }: HostEdit, isOpenPbr: boolean): [Place, readonly Exchange[]] {
@@ -17,7 +24,11 @@ function siteOf({ defines }: HostEdit, isOpenPbr: boolean): [Place, readonly Exc
     return defines.UNLIT ? [FRAGMENT.unlit, UNLIT_EXCHANGES] : [FRAGMENT.afterReflectivity, LIT_EXCHANGES];
 }
 
-export function editFragmentShader(edit: HostEdit, { fragment, parts }: HostedProgram, host: Pick<ExchangeContext, "has" | "isOpenPbr">): string {
+export function editFragmentShader(
+    edit: HostEdit,
+    { fragment, parts }: HostedProgram,
+    host: Pick<ExchangeContext, "has" | "isOpenPbr">,
+): string {
     const { defines, isWgsl } = edit;
     const declare = (name: string, initial: Vec): [string, Vec] => [name, edit.global(socketVariable(name), initial)];
     const sockets = Object.fromEntries([
@@ -37,11 +48,15 @@ export function editFragmentShader(edit: HostEdit, { fragment, parts }: HostedPr
     const [place, exchanges] = siteOf(edit, host.isOpenPbr);
     const start = (name: PixelSocket, value: Vec): void => edit.assign(socketVariable(name), value);
     const context: ExchangeContext = { ...host, edit, parts, sockets, frame, unturnedNormal, start };
-    const isWanted = ({ sockets: names }: Exchange): boolean => names.some((name) => parts.read.has(name) || (name === "normal" && changesNormal(parts)));
-    const endings = exchanges.filter(isWanted).map((exchange) => ({ exchange, takeResults: exchange.giveOwnValues(context) }));
+    const isWanted = ({ sockets: names }: Exchange): boolean =>
+        names.some((name) => parts.read.has(name) || (name === "normal" && changesNormal(parts)));
+    const endings = exchanges
+        .filter(isWanted)
+        .map((exchange) => ({ exchange, takeResults: exchange.giveOwnValues(context) }));
     edit.printer.line(`${PIXEL_FUNCTION}();`);
     for (const { exchange, takeResults } of endings) {
-        if (changesAny(parts, ...exchange.sockets) || (exchange === normalExchange && changesNormal(parts))) takeResults();
+        if (changesAny(parts, ...exchange.sockets) || (exchange === normalExchange && changesNormal(parts)))
+            takeResults();
     }
     edit.flushAfter(place);
     return edit.finish(FRAGMENT.definitions, fragment.text);

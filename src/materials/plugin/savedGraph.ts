@@ -1,6 +1,6 @@
 import { GetClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Material, NodeMaterial } from "../../babylon/types.js";
-import { isA } from "../../graph/links.js";
+import { isA } from "../../graph/query/links.js";
 import { newMaterial } from "../surface.js";
 
 /** A node material as the editor or `serialize()` saves it. */
@@ -13,7 +13,10 @@ export interface SavedGraph {
 export function parseGraph(saved: SavedGraph, host: Material, subject: string, rootUrl: string = ""): NodeMaterial {
     if (!Array.isArray(saved?.blocks)) throw new TypeError(`${subject}: the saved graph has no list of blocks.`);
     const unknown = (saved as SavedGraph).blocks.find((block) => !GetClass(block.customType));
-    if (unknown) throw new Error(`${subject}: the class of the block ${JSON.stringify(unknown.name)}, ${unknown.customType}, is not registered.`);
+    if (unknown)
+        throw new Error(
+            `${subject}: the class of the block ${JSON.stringify(unknown.name)}, ${unknown.customType}, is not registered.`,
+        );
     const graph = newMaterial(`${host.name} surface`, host.getScene(), !!host.shaderLanguage);
     // Babylon writes into the layout that it is given.
     graph.parseSerializedObject({ ...saved, name: graph.name, editorData: structuredClone(saved.editorData) }, rootUrl);

@@ -3,8 +3,24 @@ import { FRAGMENT } from "../../babylon/hostText.js";
 import { unpackNormal } from "../../blocks/normals/normalMaps.js";
 import { intoFrame } from "../../blocks/normals/tangentFrame.js";
 import type { PixelSocket } from "../../blocks/surface/pixelSockets.js";
-import { isA } from "../../graph/links.js";
-import { add, combine, dot, type Float, max, mix, mul, neg, normalize, normalizeOr, saturate, signOf, sub, type Vec, xyz } from "../../shader/maths.js";
+import { isA } from "../../graph/query/links.js";
+import {
+    add,
+    combine,
+    dot,
+    type Float,
+    max,
+    mix,
+    mul,
+    neg,
+    normalize,
+    normalizeOr,
+    saturate,
+    signOf,
+    sub,
+    type Vec,
+    xyz,
+} from "../../shader/maths.js";
 import { ANISOTROPY_SOCKETS, CLEAR_COAT_SOCKETS, type GraphParts } from "./graphParts.js";
 import type { HostDefines, HostEdit } from "./hostEdit.js";
 import type { PIXEL_RESULTS } from "./hostedBuild.js";
@@ -38,11 +54,14 @@ export const usesHostFrame = ({ isPerPixel, givesWorldNormal }: GraphParts, defi
     hasNormalMap(defines) && !isPerPixel && !givesWorldNormal;
 
 /** -1 where the host has turned its normal round. */
-const sideOf = ({ edit, unturnedNormal }: ExchangeContext): Float => signOf(dot(edit.read("normalW", 3), unturnedNormal));
+const sideOf = ({ edit, unturnedNormal }: ExchangeContext): Float =>
+    signOf(dot(edit.read("normalW", 3), unturnedNormal));
 
 /** As `sideOf`, for a world normal from the graph, which may have been turned already. */
 function sideForGraph(context: ExchangeContext): Float {
-    const isTurned = context.parts.blocks.some((block) => isA(block, "ApplyNormalMapBlock") && (block as { twoSided?: boolean }).twoSided);
+    const isTurned = context.parts.blocks.some(
+        (block) => isA(block, "ApplyNormalMapBlock") && (block as { twoSided?: boolean }).twoSided,
+    );
     return isTurned ? 1 : sideOf(context);
 }
 
@@ -54,13 +73,22 @@ export const normalExchange: Exchange = {
         const hostFrame = (): Vec[] => [0, 1, 2].map((axis) => edit.read(`TBN[${axis}]`, 3));
         const [side, graphSide] = edit.keep([sideOf(context), sideForGraph(context)]);
         if (hasNormalMap(defines) || defines.DETAIL) {
-            context.start("normal", packed(normalizeOr(intoFrame(hostFrame() as never, mul(edit.read("normalW", 3), side)), [0, 0, 1], 1e-30)));
+            context.start(
+                "normal",
+                packed(
+                    normalizeOr(intoFrame(hostFrame() as never, mul(edit.read("normalW", 3), side)), [0, 0, 1], 1e-30),
+                ),
+            );
         }
         return () => {
             const inHostFrame = (): Vec => mul(normalize(combine(hostFrame(), unpackNormal(sockets.normal))), side);
-            edit.write("normalW", usesHostFrame(parts, defines) ? inHostFrame() : mul(normalize(sockets.worldNormal), graphSide));
+            edit.write(
+                "normalW",
+                usesHostFrame(parts, defines) ? inHostFrame() : mul(normalize(sockets.worldNormal), graphSide),
+            );
             if (parts.isPerPixel) edit.write("geometricNormalW", mul(normalize(sockets.unmappedNormal), side));
-            if (parts.isPerPixel && isOpenPbr && !defines.GEOMETRY_COAT_NORMAL) edit.write("coatNormalW", edit.read("geometricNormalW", 3));
+            if (parts.isPerPixel && isOpenPbr && !defines.GEOMETRY_COAT_NORMAL)
+                edit.write("coatNormalW", edit.read("geometricNormalW", 3));
             if (!isOpenPbr && !defines.BUMP) edit.replace(FRAGMENT.bumpForHorizon, "HORIZONOCCLUSION");
         };
     },
@@ -95,7 +123,10 @@ function metallicWorkflow({ edit, sockets, start }: ExchangeContext): () => void
     return () => {
         const [hasRun] = edit.global("surfaceHasRun", [0]);
         const override = edit.text([...sockets.metallic, ...sockets.roughness]);
-        edit.insertAfter(FRAGMENT.metallicRoughness, `if (${edit.text([hasRun])} > 0.5) { ${edit.variable("metallicRoughness")} = ${override}; }`);
+        edit.insertAfter(
+            FRAGMENT.metallicRoughness,
+            `if (${edit.text([hasRun])} > 0.5) { ${edit.variable("metallicRoughness")} = ${override}; }`,
+        );
         edit.assign("surfaceHasRun", [1]);
         edit.write("metallicReflectanceFactors", [...xyz(factors), ...sockets.specular]);
         edit.printer.line(edit.find(FRAGMENT.reflectivityCall));
@@ -107,7 +138,9 @@ function metallicWorkflow({ edit, sockets, start }: ExchangeContext): () => void
 function specularWorkflow({ edit, sockets }: ExchangeContext): () => void {
     return () => {
         const [[metallic], [specular]] = [sockets.metallic, sockets.specular];
-        const color = edit.keep(mix(mul(edit.read("reflectivityOut.colorReflectanceF0", 3), specular), sockets.albedo, metallic));
+        const color = edit.keep(
+            mix(mul(edit.read("reflectivityOut.colorReflectanceF0", 3), specular), sockets.albedo, metallic),
+        );
         edit.write("reflectivityOut.colorReflectanceF0", color);
         edit.write("reflectivityOut.reflectanceF0", [max(...color)]);
         edit.write("reflectivityOut.roughness", saturate(sockets.roughness));
@@ -164,14 +197,26 @@ const anisotropy: Exchange = {
             const texel = hasMap ? edit.read("anisotropyMapData", 3) : [1, 0.5, 1];
             const turn = sub(mul(texel.slice(0, 2), 2), 1);
             start("anisotropy", [mul(strength, texel[2])]);
-            const turned = combine([[x, y], [neg(y), x]], normalize(turn));
+            const turned = combine(
+                [
+                    [x, y],
+                    [neg(y), x],
+                ],
+                normalize(turn),
+            );
             start("anisotropyDirection", hasMap && defines.ANISOTROPIC_LEGACY ? mul([x, y], turn) : turned);
         }
         return () => {
             if (hasMap) edit.write("anisotropyMapData", [1, defines.ANISOTROPIC_LEGACY ? 1 : 0.5, 1]);
-            edit.replace(FRAGMENT.anisotropyArgument, edit.text([...sockets.anisotropyDirection, ...sockets.anisotropy]));
+            edit.replace(
+                FRAGMENT.anisotropyArgument,
+                edit.text([...sockets.anisotropyDirection, ...sockets.anisotropy]),
+            );
             if (usesHostFrame(parts, defines)) return;
-            edit.replace(FRAGMENT.anisotropyFrame, `${edit.isWgsl ? "mat3x3f" : "mat3"}(${frame.map((axis) => edit.text(axis)).join(", ")})`);
+            edit.replace(
+                FRAGMENT.anisotropyFrame,
+                `${edit.isWgsl ? "mat3x3f" : "mat3"}(${frame.map((axis) => edit.text(axis)).join(", ")})`,
+            );
         };
     },
 };
@@ -180,13 +225,22 @@ const clearCoat: Exchange = {
     sockets: CLEAR_COAT_SOCKETS,
     giveOwnValues(context) {
         const { edit, sockets, parts, has, start } = context;
-        const { CLEARCOAT_TEXTURE: hasMap, CLEARCOAT_BUMP: hasBump, CLEARCOAT_USE_ROUGHNESS_FROM_MAINTEXTURE: isRoughnessInMap } = edit.defines;
+        const {
+            CLEARCOAT_TEXTURE: hasMap,
+            CLEARCOAT_BUMP: hasBump,
+            CLEARCOAT_USE_ROUGHNESS_FROM_MAINTEXTURE: isRoughnessInMap,
+        } = edit.defines;
         const hasRoughnessMap = edit.defines.CLEARCOAT_TEXTURE_ROUGHNESS && !isRoughnessInMap;
-        const texelOf = (place: (typeof FRAGMENT)["clearCoatMap"], name: string, width: number): Vec => (edit.bringForward(place), edit.read(name, width));
+        const texelOf = (place: (typeof FRAGMENT)["clearCoatMap"], name: string, width: number): Vec => (
+            edit.bringForward(place),
+            edit.read(name, width)
+        );
         if (has.clearCoat) {
             const [strength, roughness] = edit.uniform("vClearCoatParams", 2);
             const texel = hasMap ? texelOf(FRAGMENT.clearCoatMap, "clearCoatMapData", 2) : [1, 1];
-            const ofRoughnessMap = hasRoughnessMap ? texelOf(FRAGMENT.clearCoatRoughnessMap, "clearCoatMapRoughnessData", 4)[1] : 1;
+            const ofRoughnessMap = hasRoughnessMap
+                ? texelOf(FRAGMENT.clearCoatRoughnessMap, "clearCoatMapRoughnessData", 4)[1]
+                : 1;
             start("clearCoat", [mul(strength, texel[0])]);
             start("clearCoatRoughness", [mul(roughness, isRoughnessInMap ? texel[1] : 1, ofRoughnessMap)]);
         }
@@ -203,7 +257,11 @@ const clearCoat: Exchange = {
             if (!parts.changed.has("clearCoatNormal")) return;
             if (hasBump) edit.write("clearCoatBumpMapData", [...sockets.clearCoatNormal, 1]);
             if (hasBump) edit.replace(FRAGMENT.clearCoatNormalLevel, edit.text([0, 1]));
-            else edit.replace(FRAGMENT.clearCoatNormal, `${edit.text(sockets.clearCoatWorldNormal)} * ${edit.text([side])}`);
+            else
+                edit.replace(
+                    FRAGMENT.clearCoatNormal,
+                    `${edit.text(sockets.clearCoatWorldNormal)} * ${edit.text([side])}`,
+                );
         };
     },
 };

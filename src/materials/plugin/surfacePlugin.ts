@@ -7,7 +7,16 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { areBlocksReady } from "../../babylon/hostedGraph.js";
 import { skipDrawingWhere } from "../../babylon/materialHooks.js";
 import { deactivate, onPrepareEffect } from "../../babylon/plugins.js";
-import type { AbstractMesh, BaseTexture, Defines, Effect, Material, NodeMaterial, Scene, SubMesh } from "../../babylon/types.js";
+import type {
+    AbstractMesh,
+    BaseTexture,
+    Defines,
+    Effect,
+    Material,
+    NodeMaterial,
+    Scene,
+    SubMesh,
+} from "../../babylon/types.js";
 import { partsOf } from "./graphParts.js";
 import { addToEffect } from "./hostEffect.js";
 import { HostedSurface } from "./hostedSurface.js";
@@ -45,12 +54,15 @@ export class SurfacePlugin extends MaterialPluginBase {
         this.registerForExtraEvents = true;
         this.doNotSerialize = true;
         onPrepareEffect(material, (effect) => this.prepareEffect(effect));
-        material.onEffectCreatedObservable.add(({ effect }) => this.attempt && !attempts.has(effect) && attempts.set(effect, this.attempt));
+        material.onEffectCreatedObservable.add(
+            ({ effect }) => this.attempt && !attempts.has(effect) && attempts.set(effect, this.attempt),
+        );
     }
 
     /** The graph, for `getBlockByName` and `edit()`. The material follows each build of it. */
     get graph(): NodeMaterial {
-        if (!this.surface) throw new Error(`The surface of the material ${JSON.stringify(this.host.name)} has been disposed.`);
+        if (!this.surface)
+            throw new Error(`The surface of the material ${JSON.stringify(this.host.name)} has been disposed.`);
         return this.surface.graph;
     }
 
@@ -92,7 +104,9 @@ export class SurfacePlugin extends MaterialPluginBase {
     override isReadyForSubMesh(defines: MaterialDefines, _scene: Scene, _engine: unknown, subMesh: SubMesh): boolean {
         const surface = this.surface!;
         // A graph whose build failed has said why, and the material draws without it.
-        return surface.isBuilt ? areBlocksReady(surface.graph, subMesh.getRenderingMesh(), defines as Defines) : !surface.graph.buildIsInProgress;
+        return surface.isBuilt
+            ? areBlocksReady(surface.graph, subMesh.getRenderingMesh(), defines as Defines)
+            : !surface.graph.buildIsInProgress;
     }
 
     override prepareDefinesBeforeAttributes(defines: MaterialDefines): void {
@@ -129,13 +143,20 @@ export class SurfacePlugin extends MaterialPluginBase {
     }
 
     override serialize(): SavedPlugin {
-        return { name: this.name, formatVersion: FORMAT_VERSION, graph: this.graph.serialize() as SavedGraph, replaced: this.surface!.replaced };
+        return {
+            name: this.name,
+            formatVersion: FORMAT_VERSION,
+            graph: this.graph.serialize() as SavedGraph,
+            replaced: this.surface!.replaced,
+        };
     }
 
     override parse(saved: SavedPlugin, _scene: Scene, rootUrl: string): void {
         const subject = `Material ${JSON.stringify(this.host.name)}`;
         if (saved.formatVersion > FORMAT_VERSION) {
-            throw new Error(`${subject}: its surface is in format ${saved.formatVersion}. Update babylonjs-surface-blocks to open it.`);
+            throw new Error(
+                `${subject}: its surface is in format ${saved.formatVersion}. Update babylonjs-surface-blocks to open it.`,
+            );
         }
         Object.assign(this.host, saved.replaced);
         this.take(parseGraph(saved.graph, this.host, subject, rootUrl), subject);
@@ -160,7 +181,10 @@ export class SurfacePlugin extends MaterialPluginBase {
         this.stopSkipping ??= skipDrawingWhere(this.host, (made) => !!attempts.get(made)?.isRefused);
         addToEffect(effect, program, this.graph, this.host, ({ message }) => {
             attempt!.isRefused = true;
-            if (!this.reported.has(message)) Logger.Error(`Material ${JSON.stringify(this.host.name)} is not drawn on ${JSON.stringify(effect.mesh.name)}: ${message}`);
+            if (!this.reported.has(message))
+                Logger.Error(
+                    `Material ${JSON.stringify(this.host.name)} is not drawn on ${JSON.stringify(effect.mesh.name)}: ${message}`,
+                );
             this.reported.add(message);
         });
     }

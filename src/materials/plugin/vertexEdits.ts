@@ -13,7 +13,9 @@ const MORPHED = ["position", "normal", "tangent", "uv", "uv2", "color"];
 /** The host's later code starts from local values, so the graph's results are taken back to the mesh's space. */
 function takeMovedVertex(edit: HostEdit, isPerPixel: boolean): void {
     const { defines } = edit;
-    const [position, normal, tangent] = Object.keys(VERTEX_RESULTS).map((name) => edit.global(socketVariable(name), [0, 0, 0]));
+    const [position, normal, tangent] = Object.keys(VERTEX_RESULTS).map((name) =>
+        edit.global(socketVariable(name), [0, 0, 0]),
+    );
     const pose = edit.read("finalWorld", 16);
     const axes = axesOf(pose);
     const toLocal = (direction: Vec): Vec => cofactors(axes).map((row) => div(dot(row, direction), volume(axes)));
@@ -25,16 +27,25 @@ function takeMovedVertex(edit: HostEdit, isPerPixel: boolean): void {
 }
 
 /** `hostAttributes` are those that the host declares for itself. */
-export function editVertexShader(edit: HostEdit, { vertex, parts }: HostedProgram, hostAttributes: readonly string[]): string {
+export function editVertexShader(
+    edit: HostEdit,
+    { vertex, parts }: HostedProgram,
+    hostAttributes: readonly string[],
+): string {
     const { defines, isWgsl, printer } = edit;
     const varying = (name: string): string => (isWgsl ? `vertexOutputs.${name}` : name);
     const isMorphed = (name: string): boolean => MORPHED.includes(name) && hostAttributes.includes(name);
-    const values = vertex.attributes.map(({ name }) => (isMorphed(name) ? edit.variable(`${name}Updated`) : isWgsl ? `vertexInputs.${name}` : name));
+    const values = vertex.attributes.map(({ name }) =>
+        isMorphed(name) ? edit.variable(`${name}Updated`) : isWgsl ? `vertexInputs.${name}` : name,
+    );
 
     printer.line(`${VERTEX_FUNCTION}(${[edit.variable("finalWorld"), ...values].join(", ")});`);
     if (parts.rebuilder) {
         takeMovedVertex(edit, parts.isPerPixel);
-        const velocity = edit.replace(VERTEX.rigidVelocity, `${isWgsl ? "var" : "mat4"} surfaceUnskinned = finalWorld;`);
+        const velocity = edit.replace(
+            VERTEX.rigidVelocity,
+            `${isWgsl ? "var" : "mat4"} surfaceUnskinned = finalWorld;`,
+        );
         printer.line(velocity.replace(/\bfinalWorld\b/g, "surfaceUnskinned"));
     }
     edit.flushAfter(VERTEX.worldPosition);
@@ -47,6 +58,8 @@ export function editVertexShader(edit: HostEdit, { vertex, parts }: HostedProgra
         edit.write(varying("vColor"), [1, 1, 1, 1]);
         edit.flushAfter(VERTEX.end);
     }
-    const declarations = vertex.attributes.filter(({ name }) => !hostAttributes.includes(name)).map(({ text }) => `${text}\n`);
+    const declarations = vertex.attributes
+        .filter(({ name }) => !hostAttributes.includes(name))
+        .map(({ text }) => `${text}\n`);
     return edit.finish(VERTEX.definitions, declarations.join("") + vertex.text);
 }

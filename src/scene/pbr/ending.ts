@@ -1,12 +1,19 @@
 /** The last steps of a pixel, in PBRMaterial's order: fog, image processing, fading, and then depth peeling. */
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { PrepareDefinesForOIT } from "@babylonjs/core/Materials/materialHelper.functions.js";
-import { fogFactorVariable, imageProcessingFunction, keepLinearColor, pbrVariable, scaleAlpha, withoutColorOutput } from "../../babylon/stockText.js";
+import {
+    fogFactorVariable,
+    imageProcessingFunction,
+    keepLinearColor,
+    pbrVariable,
+    scaleAlpha,
+    withoutColorOutput,
+} from "../../babylon/stockText.js";
 import { type Block, type Port, SystemValue } from "../../babylon/types.js";
-import type { Build } from "../../graph/build.js";
-import type { DeclaredBlock } from "../../graph/declaredBlock.js";
-import { feedOf, isA, origin, systemValueOf } from "../../graph/links.js";
-import { Stage } from "../../graph/stage.js";
+import type { Build } from "../../graph/emit/build.js";
+import type { DeclaredBlock } from "../../graph/define/declaredBlock.js";
+import { feedOf, isA, origin, systemValueOf } from "../../graph/query/links.js";
+import { Stage } from "../../graph/emit/stage.js";
 import { toLinear } from "../../shader/color.js";
 import { abs, add, clamp, ifLess, max, mix, mul, sub, type Vec, xyz } from "../../shader/maths.js";
 import { type AddedCode, existing, variableOf } from "../addedCode.js";
@@ -25,7 +32,14 @@ interface PlainEnding {
 
 function plainEndingOf(build: Build): PlainEnding | undefined {
     const { output, pbr } = shadingOf(build);
-    if (!output || output.convertToGammaSpace || output.convertToLinearSpace || output.rgba.isConnected || output.additionalColor.isConnected) return undefined;
+    if (
+        !output ||
+        output.convertToGammaSpace ||
+        output.convertToLinearSpace ||
+        output.rgba.isConnected ||
+        output.additionalColor.isConnected
+    )
+        return undefined;
     let feed: Port | undefined = output.rgb.connectedPoint ?? undefined;
     const past = (className: string, input: string): Block | undefined => {
         const block = feed && origin(feed).ownerBlock;
@@ -57,7 +71,13 @@ function shownColor(code: AddedCode, { fog, sum }: PlainEnding): Vec {
         color = mix(toLinear(xyz(variableOf(fog.getInputByName("fogColor")!)), isExact), color, shown);
     }
     if (defines.IMAGEPROCESSINGPOSTPROCESS) return defines.SKIPFINALCOLORCLAMP ? color : clamp(color, 0, BRIGHTEST);
-    return existing(fragment.printer.declare(4, `${imageProcessingFunction(source.fragment)}(${fragment.printer.vector([...color, 1])})`), 3);
+    return existing(
+        fragment.printer.declare(
+            4,
+            `${imageProcessingFunction(source.fragment)}(${fragment.printer.vector([...color, 1])})`,
+        ),
+        3,
+    );
 }
 
 function fadedAlpha(code: AddedCode): Vec {
@@ -74,8 +94,12 @@ function fadedAlpha(code: AddedCode): Vec {
 /** Babylon's include leaves only the fragments of this round's front and back layers. The front one goes under what is there. */
 function peelDepth(code: AddedCode): void {
     const { fragment, isWgsl, source, color } = code;
-    const [frontName, backName] = ["frontColor", "backColor"].map((name) => (isWgsl ? `fragmentOutputs.${name}` : name));
-    const [[depth], [nearest], [uncovered]] = ["fragDepth", "nearestDepth", "alphaMultiplier"].map((name) => existing(name, 1));
+    const [frontName, backName] = ["frontColor", "backColor"].map((name) =>
+        isWgsl ? `fragmentOutputs.${name}` : name,
+    );
+    const [[depth], [nearest], [uncovered]] = ["fragDepth", "nearestDepth", "alphaMultiplier"].map((name) =>
+        existing(name, 1),
+    );
     const front = existing(frontName, 4);
     if (isWgsl) source.fragment = withoutColorOutput(source.fragment);
     fragment.declare("#include<oitDeclaration>\n");
@@ -95,7 +119,8 @@ export function ending(build: Build): SceneFeature {
         define(defines, mesh) {
             const isBlended = material.needAlphaBlendingForMesh(mesh);
             const { alphaMode } = material;
-            const isPremultiplied = alphaMode === Constants.ALPHA_PREMULTIPLIED || alphaMode === Constants.ALPHA_PREMULTIPLIED_PORTERDUFF;
+            const isPremultiplied =
+                alphaMode === Constants.ALPHA_PREMULTIPLIED || alphaMode === Constants.ALPHA_PREMULTIPLIED_PORTERDUFF;
             defines.setValue("SURFACE_BLENDED", isBlended && (isPremultiplied && plain ? "PREMULTIPLIED" : true), true);
             PrepareDefinesForOIT(scene, defines, isBlended);
         },

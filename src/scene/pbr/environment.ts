@@ -3,7 +3,7 @@ import { drawTargetFirst } from "../../babylon/materialHooks.js";
 import { dominantDirectionOf } from "../../babylon/renderers.js";
 import { withDominantDirection, withReflectionFlipped } from "../../babylon/stockText.js";
 import type { BaseTexture } from "../../babylon/types.js";
-import type { Build } from "../../graph/build.js";
+import type { Build } from "../../graph/emit/build.js";
 import type { SceneFeature } from "../programs.js";
 import { shadingOf } from "../shading.js";
 
@@ -19,7 +19,11 @@ export function environment(build: Build): SceneFeature {
     return {
         define(defines) {
             const irradiance = texture()?.irradianceTexture;
-            defines.setValue("SURFACE_IRRADIANCE_MAP", !!irradiance && (dominantDirectionOf(irradiance) ? "DIRECTED" : "PLAIN"), true);
+            defines.setValue(
+                "SURFACE_IRRADIANCE_MAP",
+                !!irradiance && (dominantDirectionOf(irradiance) ? "DIRECTED" : "PLAIN"),
+                true,
+            );
         },
         overrule(defines) {
             defines.USEIRRADIANCEMAP = !!defines.SURFACE_IRRADIANCE_MAP;
@@ -34,13 +38,19 @@ export function environment(build: Build): SceneFeature {
             const { defines, source } = code;
             if (!defines.REFLECTION) return;
             const { isCube } = texture()!;
-            if (!isCube && scene.useRightHandedSystem) source.fragment = withReflectionFlipped(source.fragment, texture()!.invertZ);
+            if (!isCube && scene.useRightHandedSystem)
+                source.fragment = withReflectionFlipped(source.fragment, texture()!.invertZ);
             if (!defines.USEIRRADIANCEMAP) return;
             const irradiance = (): BaseTexture | null => texture()?.irradianceTexture ?? null;
             code.texture("irradianceSampler", isCube, (effect) => effect.setTexture("irradianceSampler", irradiance()));
             if (!defines.USE_IRRADIANCE_DOMINANT_DIRECTION) return;
             const name = "surfaceDominantDirection";
-            const direction = code.uniform(code.fragment, name, 3, (effect) => irradiance() && effect.setVector3(name, dominantDirectionOf(irradiance()!)!));
+            const direction = code.uniform(
+                code.fragment,
+                name,
+                3,
+                (effect) => irradiance() && effect.setVector3(name, dominantDirectionOf(irradiance()!)!),
+            );
             source.fragment = withDominantDirection(source.fragment, code.fragment.printer.vector(direction));
         },
     };

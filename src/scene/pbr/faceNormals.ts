@@ -1,10 +1,10 @@
 import { screenHandedness } from "../../babylon/renderers.js";
 import { replaceOwnValue, replaceVarying, varyingOf } from "../../babylon/stockText.js";
 import { widthOf } from "../../babylon/types.js";
-import type { Build } from "../../graph/build.js";
-import { isA } from "../../graph/links.js";
-import { FLAT_SHADED } from "../../graph/meshValues.js";
-import { attributesBehind } from "../../graph/space.js";
+import type { Build } from "../../graph/emit/build.js";
+import { isA } from "../../graph/query/links.js";
+import { FLAT_SHADED } from "../../graph/emit/meshValues.js";
+import { attributesBehind } from "../../graph/query/space.js";
 import type { SceneFeature } from "../programs.js";
 import { shadingOf } from "../shading.js";
 
@@ -13,7 +13,8 @@ export function faceNormals(build: Build): SceneFeature {
     const { material, scene } = build;
     const { pbr, blocks } = shadingOf(build);
     const normal = pbr!.worldNormal.connectedPoint;
-    if (!normal || !(isA(normal.ownerBlock, "RebuildNormalBlock") || attributesBehind(normal).includes("normal"))) return {};
+    if (!normal || !(isA(normal.ownerBlock, "RebuildNormalBlock") || attributesBehind(normal).includes("normal")))
+        return {};
     return {
         define(defines) {
             defines.setValue(FLAT_SHADED, !defines.NORMAL, true);
@@ -26,12 +27,18 @@ export function faceNormals(build: Build): SceneFeature {
             const { printer } = code.fragment;
             const position = `${varyingOf(pbr!.worldPosition.connectedPoint!, isWgsl)}.xyz`;
             const across = isWgsl ? `dpdx(${position}), dpdy(${position})` : `dFdx(${position}), dFdy(${position})`;
-            const side = code.uniform(code.fragment, "surfaceSide", 1, (effect) => effect.setFloat("surfaceSide", screenHandedness(scene)));
+            const side = code.uniform(code.fragment, "surfaceSide", 1, (effect) =>
+                effect.setFloat("surfaceSide", screenHandedness(scene)),
+            );
             const flat = `${printer.type(4)}(${printer.vector(side)} * normalize(cross(${across})), 0.0)`;
             source.fragment = replaceVarying(source.fragment, normal, flat, isWgsl);
             // A normal that is rebuilt per pixel is a variable of this shader.
             for (const { outputs } of blocks.filter((block) => isA(block, "RebuildNormalBlock"))) {
-                source.fragment = replaceOwnValue(source.fragment, outputs[0], `${flat}.${"xyzw".slice(0, widthOf(outputs[0].type))}`);
+                source.fragment = replaceOwnValue(
+                    source.fragment,
+                    outputs[0],
+                    `${flat}.${"xyzw".slice(0, widthOf(outputs[0].type))}`,
+                );
             }
         },
     };

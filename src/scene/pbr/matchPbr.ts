@@ -1,7 +1,7 @@
 import { blendAlsoWhere, leavePrepassWithoutDepthWrite, letGlowThrough } from "../../babylon/materialHooks.js";
-import type { Build } from "../../graph/build.js";
+import type { Build } from "../../graph/emit/build.js";
 import { drawInOtherPasses } from "../followVertices.js";
-import { Difference } from "../meshTracker.js";
+import { Difference } from "../displacedMeshTracker.js";
 import { fillPrepass } from "../prepass.js";
 import { Phase, Programs } from "../programs.js";
 import { shadingOf } from "../shading.js";
@@ -25,13 +25,21 @@ export function matchPbrMaterial(build: Build, { fades, brdfDefines }: PbrMatchi
     if (!programs || !pbr) return;
 
     programs.add(Phase.Surface, { overrule: (defines) => void Object.assign(defines, brdfDefines) });
-    programs.add(Phase.Surface, ...[faceNormals, bakedAnimation, environment, clipping, pointSize, multiview, temporalJitter].map((feature) => feature(build)));
+    programs.add(
+        Phase.Surface,
+        ...[faceNormals, bakedAnimation, environment, clipping, pointSize, multiview, temporalJitter].map((feature) =>
+            feature(build),
+        ),
+    );
     programs.add(Phase.Color, ending(build));
 
     build.dependOn(() => !!material.useLogarithmicDepth);
     build.onEnd(leavePrepassWithoutDepthWrite(material));
     letGlowThrough(material);
-    if (fades) build.onEnd(blendAlsoWhere(material, (mesh) => !material.ignoreAlpha && (mesh.visibility < 1 || material.alpha < 1)));
+    if (fades)
+        build.onEnd(
+            blendAlsoWhere(material, (mesh) => !material.ignoreAlpha && (mesh.visibility < 1 || material.alpha < 1)),
+        );
     if (cutsOut || isBlended) drawInOtherPasses(build, Difference.Outline);
     else if (emission) drawInOtherPasses(build, Difference.Emission);
 }

@@ -4,8 +4,8 @@ import { PrepareDefinesForMultiview } from "@babylonjs/core/Materials/materialHe
 import { jitterOf, jittersMaterials, rightEyeMatrixOf } from "../../babylon/renderers.js";
 import { poseByBakedAnimation } from "../../babylon/stockText.js";
 import { CLIP_PLANES } from "../../babylon/types.js";
-import type { Build } from "../../graph/build.js";
-import { isA } from "../../graph/links.js";
+import type { Build } from "../../graph/emit/build.js";
+import { isA } from "../../graph/query/links.js";
 import { add, dot, ifLess, max, mul } from "../../shader/maths.js";
 import { transform } from "../../shader/matrix.js";
 import { existing } from "../addedCode.js";
@@ -19,11 +19,14 @@ export function clipping(build: Build): SceneFeature {
     return {
         define(defines) {
             let bits = 0;
-            for (let i = 0; i < CLIP_PLANES.length; i++) if (material[CLIP_PLANES[i]] ?? scene[CLIP_PLANES[i]]) bits |= 1 << i;
+            for (let i = 0; i < CLIP_PLANES.length; i++)
+                if (material[CLIP_PLANES[i]] ?? scene[CLIP_PLANES[i]]) bits |= 1 << i;
             defines.setValue("SURFACE_CLIP_PLANES", bits, true);
         },
         write(code) {
-            const names = CLIP_PLANES.filter((_, i) => code.defines.SURFACE_CLIP_PLANES & (1 << i)).map((name) => `vC${name.slice(1)}`);
+            const names = CLIP_PLANES.filter((_, i) => code.defines.SURFACE_CLIP_PLANES & (1 << i)).map(
+                (name) => `vC${name.slice(1)}`,
+            );
             if (!names.length) return;
             const point = [...code.toFragment(code.worldPosition()), 1];
             const beyond = max(...names.map((name) => dot(code.uniform(code.fragment, name, 4), point)));
@@ -37,7 +40,8 @@ export function bakedAnimation(build: Build): SceneFeature {
     const bones = shadingOf(build).blocks.find((block) => isA(block, "BonesBlock"));
     if (!bones) return {};
     return {
-        define: (defines, mesh) => defines.setValue("BAKED_VERTEX_ANIMATION_TEXTURE", !!mesh.bakedVertexAnimationManager?.isEnabled, true),
+        define: (defines, mesh) =>
+            defines.setValue("BAKED_VERTEX_ANIMATION_TEXTURE", !!mesh.bakedVertexAnimationManager?.isEnabled, true),
         write(code) {
             const { source, defines } = code;
             if (!defines.BAKED_VERTEX_ANIMATION_TEXTURE) return;
@@ -56,7 +60,9 @@ export function pointSize({ material, scene }: Build): SceneFeature {
         define: (defines) => defines.setValue("SURFACE_POINTS", material.pointsCloud, true),
         write(code) {
             if (!code.defines.SURFACE_POINTS) return;
-            const size = code.uniform(code.vertex, "surfacePointSize", 1, (effect) => effect.setFloat("surfacePointSize", material.pointSize));
+            const size = code.uniform(code.vertex, "surfacePointSize", 1, (effect) =>
+                effect.setFloat("surfacePointSize", material.pointSize),
+            );
             code.vertex.assign("gl_PointSize", size);
         },
     };
@@ -69,9 +75,14 @@ export function multiview({ scene }: Build): SceneFeature {
         define: (defines) => defines[OTHER_PASS] || PrepareDefinesForMultiview(scene, defines),
         write(code) {
             if (!code.defines.MULTIVIEW) return;
-            const toRight = code.uniform(code.vertex, "surfaceRightEye", 16, (effect) => effect.setMatrix("surfaceRightEye", rightEyeMatrixOf(scene)));
+            const toRight = code.uniform(code.vertex, "surfaceRightEye", 16, (effect) =>
+                effect.setMatrix("surfaceRightEye", rightEyeMatrixOf(scene)),
+            );
             const [eye] = existing("float(gl_ViewID_OVR)", 1);
-            code.vertex.assign(code.clipName, ifLess(eye, 0.5, code.clip, transform(toRight, [...code.worldPosition(), 1])));
+            code.vertex.assign(
+                code.clipName,
+                ifLess(eye, 0.5, code.clip, transform(toRight, [...code.worldPosition(), 1])),
+            );
         },
     };
 }
@@ -82,7 +93,9 @@ export function temporalJitter({ scene }: Build): SceneFeature {
         define: (defines) => defines.setValue("SURFACE_JITTER", jittersMaterials(scene), true),
         write(code) {
             if (!code.defines.SURFACE_JITTER || code.defines[OTHER_PASS]) return;
-            const jitter = code.uniform(code.vertex, "surfaceJitter", 2, (effect) => effect.setVector2("surfaceJitter", jitterOf(scene)));
+            const jitter = code.uniform(code.vertex, "surfaceJitter", 2, (effect) =>
+                effect.setVector2("surfaceJitter", jitterOf(scene)),
+            );
             code.vertex.assign(code.clipName, add(code.clip, [...mul(jitter, code.clip[3]), 0, 0]));
         },
     };

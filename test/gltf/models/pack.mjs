@@ -8,7 +8,10 @@ export const FOLDER = new URL("../../fixtures/gltfpack/", import.meta.url);
 
 async function packed(model, ...flags) {
     let result;
-    await pack(["-i", "in.gltf", "-o", "out.glb", ...flags], { read: () => Buffer.from(model), write: (_path, data) => (result = Buffer.from(data)) });
+    await pack(["-i", "in.gltf", "-o", "out.glb", ...flags], {
+        read: () => Buffer.from(model),
+        write: (_path, data) => (result = Buffer.from(data)),
+    });
     return result;
 }
 

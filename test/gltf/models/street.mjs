@@ -11,9 +11,16 @@ function png(colorAt, size = 16) {
         const body = Buffer.concat([Buffer.from(type), data]);
         return Buffer.concat([word(data.length), body, word(crc32(body))]);
     };
-    const rows = range(size).flatMap((y) => [0, ...range(size).flatMap((x) => colorAt(x / size, y / size).map((channel) => Math.round(255 * channel)))]);
+    const rows = range(size).flatMap((y) => [
+        0,
+        ...range(size).flatMap((x) => colorAt(x / size, y / size).map((channel) => Math.round(255 * channel))),
+    ]);
     const header = Buffer.concat([word(size), word(size), Buffer.of(8, 2, 0, 0, 0)]);
-    const chunks = [chunk("IHDR", header), chunk("IDAT", deflateSync(Buffer.from(rows), { level: 0 })), chunk("IEND", Buffer.of())];
+    const chunks = [
+        chunk("IHDR", header),
+        chunk("IDAT", deflateSync(Buffer.from(rows), { level: 0 })),
+        chunk("IEND", Buffer.of()),
+    ];
     return dataUrl("image/png", Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...chunks]));
 }
 
@@ -36,14 +43,27 @@ export function street({ isSkinned = false, isTextured = true } = {}) {
         const type = { 1: "SCALAR", 16: "MAT4" }[width] ?? `VEC${width}`;
         const componentType = Type === Float32Array ? 5126 : 5123;
         return (
-            accessors.push({ bufferView, type, componentType, count: rows.length, ...(width === 3 && { min: extreme(Math.min), max: extreme(Math.max) }) }) - 1
+            accessors.push({
+                bufferView,
+                type,
+                componentType,
+                count: rows.length,
+                ...(width === 3 && { min: extreme(Math.min), max: extreme(Math.max) }),
+            }) - 1
         );
     }
     function mesh({ points, indices }, material) {
         const column = (name) => points.map((point) => point[name]);
-        const attributes = Object.keys(points[0]).map((name) => [name, accessor(column(name), name === "JOINTS_0" ? Uint16Array : Float32Array)]);
+        const attributes = Object.keys(points[0]).map((name) => [
+            name,
+            accessor(column(name), name === "JOINTS_0" ? Uint16Array : Float32Array),
+        ]);
         const corners = indices.map((index) => [index]);
-        return { primitives: [{ attributes: Object.fromEntries(attributes), indices: accessor(corners, Uint16Array), material }] };
+        return {
+            primitives: [
+                { attributes: Object.fromEntries(attributes), indices: accessor(corners, Uint16Array), material },
+            ],
+        };
     }
 
     const wall = grid(8, (x, y) => ({
@@ -54,7 +74,11 @@ export function street({ isSkinned = false, isTextured = true } = {}) {
         COLOR_1: [Math.round(255 * wave(x + y / 2)) / 255, 0, 0, 1],
         ...(isSkinned && { JOINTS_0: [0, 0, 0, 0], WEIGHTS_0: [1, 0, 0, 0] }),
     }));
-    const swatch = grid(1, (x, y) => ({ POSITION: [x + 5, y, -1], NORMAL: [0, 0, 1], TEXCOORD_0: [x / 2 + 0.1, 1 - y] }));
+    const swatch = grid(1, (x, y) => ({
+        POSITION: [x + 5, y, -1],
+        NORMAL: [0, 0, 1],
+        TEXCOORD_0: [x / 2 + 0.1, 1 - y],
+    }));
     const turned = { KHR_texture_transform: { scale: [1.5, 2], rotation: 0.4, offset: [0.1, 0.2] } };
     const maps = (index) => ({
         pbrMetallicRoughness: { baseColorTexture: { index }, metallicFactor: 0, roughnessFactor: 0.7 },
@@ -72,7 +96,9 @@ export function street({ isSkinned = false, isTextured = true } = {}) {
             ...(isSkinned ? [{ name: "joint", translation: [0, 1, 0] }] : []),
         ],
         meshes: [mesh(wall, 0), mesh(swatch, 1)],
-        skins: isSkinned ? [{ joints: [2], inverseBindMatrices: accessor([[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1]]) }] : undefined,
+        skins: isSkinned
+            ? [{ joints: [2], inverseBindMatrices: accessor([[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1]]) }]
+            : undefined,
         materials: [
             { name: "Cobbles", ...(isTextured && maps(0)), extras: { heightBlend } },
             { name: "Sand", ...maps(1) },
@@ -86,5 +112,8 @@ export function street({ isSkinned = false, isTextured = true } = {}) {
         bufferViews,
         accessors,
     };
-    return JSON.stringify({ ...json, buffers: [{ byteLength: bytes.length, uri: dataUrl("application/octet-stream", bytes) }] });
+    return JSON.stringify({
+        ...json,
+        buffers: [{ byteLength: bytes.length, uri: dataUrl("application/octet-stream", bytes) }],
+    });
 }

@@ -53,7 +53,8 @@ class Driver {
         Object.assign(this, { page, view: page, language, run: page.evaluate.bind(page) });
         page.context().on("weberror", (event) => this.#complaints.push(event.error().stack));
         page.context().on("console", (message) => {
-            if (["error", "warning"].includes(message.type()) && !HARMLESS.test(message.text())) this.#complaints.push(message.text());
+            if (["error", "warning"].includes(message.type()) && !HARMLESS.test(message.text()))
+                this.#complaints.push(message.text());
         });
     }
 
@@ -84,13 +85,18 @@ class Driver {
     }
 
     async show() {
-        await this.run(() => NODEEDITOR.NodeEditor.Show({ nodeMaterial: material, hostElement: document.getElementById("host") }));
+        await this.run(() =>
+            NODEEDITOR.NodeEditor.Show({ nodeMaterial: material, hostElement: document.getElementById("host") }),
+        );
         await this.view.locator("#graph-canvas").waitFor();
     }
 
     /** Babylon loads the editor's script itself. */
     async edit() {
-        [this.view] = await Promise.all([this.page.waitForEvent("popup"), this.run((editorURL) => material.edit({ editorURL }), EDITOR)]);
+        [this.view] = await Promise.all([
+            this.page.waitForEvent("popup"),
+            this.run((editorURL) => material.edit({ editorURL }), EDITOR),
+        ]);
         await this.view.setViewportSize(VIEWPORT);
         await this.view.locator("#graph-canvas").waitFor();
     }
@@ -112,14 +118,19 @@ class Driver {
 
     /** Puts the middle of the node's header at this place on the canvas. */
     drop(label, x, y) {
-        return this.paletteLine(label).dragTo(this.view.locator("#graph-canvas"), { targetPosition: { x, y }, force: true });
+        return this.paletteLine(label).dragTo(this.view.locator("#graph-canvas"), {
+            targetPosition: { x, y },
+            force: true,
+        });
     }
 
     /** The middle of "Block.port", or of a block's header. */
     placeOf(path) {
         return this.run(([name, port]) => {
             const node = nodeNamed(name);
-            const element = port ? [...node.inputPorts, ...node.outputPorts].find(({ portData }) => portData.data.name === port).element : node._header;
+            const element = port
+                ? [...node.inputPorts, ...node.outputPorts].find(({ portData }) => portData.data.name === port).element
+                : node._header;
             const { x, y, width, height } = element.getBoundingClientRect();
             return [x + width / 2, y + height / 2];
         }, path.split("."));
@@ -127,7 +138,9 @@ class Driver {
 
     /** Gives a function from the coordinates of the one curve in view to the mouse's. */
     async curvePlaces() {
-        const { left, bottom, width, height } = await this.view.locator(".surface-setting .grid").evaluate((grid) => grid.getBoundingClientRect().toJSON());
+        const { left, bottom, width, height } = await this.view
+            .locator(".surface-setting .grid")
+            .evaluate((grid) => grid.getBoundingClientRect().toJSON());
         return (x, y) => [left + x * width, bottom - y * height];
     }
 
@@ -190,7 +203,10 @@ class Driver {
 
     async download(button) {
         await this.deselect();
-        const [file] = await Promise.all([this.view.waitForEvent("download"), this.view.getByRole("button", { name: button, exact: true }).click()]);
+        const [file] = await Promise.all([
+            this.view.waitForEvent("download"),
+            this.view.getByRole("button", { name: button, exact: true }).click(),
+        ]);
         return readFile(await file.path(), "utf8");
     }
 

@@ -8,13 +8,24 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, 5));
 
 window.createScene = async (language) => {
     const canvas = Object.assign(document.createElement("canvas"), { width: 32, height: 32 });
-    const engine = language === "WGSL" ? new BABYLON.WebGPUEngine(canvas, { antialias: false }) : new BABYLON.Engine(canvas);
+    const engine =
+        language === "WGSL" ? new BABYLON.WebGPUEngine(canvas, { antialias: false }) : new BABYLON.Engine(canvas);
     await engine.initAsync?.();
     const scene = new BABYLON.Scene(engine);
     const camera = new BABYLON.FreeCamera("camera", new BABYLON.Vector3(0, 0, -5), scene);
-    Object.assign(camera, { mode: BABYLON.Camera.ORTHOGRAPHIC_CAMERA, orthoLeft: -0.5, orthoRight: 0.5, orthoBottom: -0.5, orthoTop: 0.5 });
+    Object.assign(camera, {
+        mode: BABYLON.Camera.ORTHOGRAPHIC_CAMERA,
+        orthoLeft: -0.5,
+        orthoRight: 0.5,
+        orthoBottom: -0.5,
+        orthoTop: 0.5,
+    });
     new BABYLON.HemisphericLight("sky", new BABYLON.Vector3(0, 1, -1), scene);
-    Object.assign(window, { scene, plane: BABYLON.MeshBuilder.CreatePlane("plane", { size: 1 }, scene), shaderLanguage: BABYLON.ShaderLanguage[language] });
+    Object.assign(window, {
+        scene,
+        plane: BABYLON.MeshBuilder.CreatePlane("plane", { size: 1 }, scene),
+        shaderLanguage: BABYLON.ShaderLanguage[language],
+    });
 };
 
 window.newMaterial = () => new BABYLON.NodeMaterial("edited", window.scene, { shaderLanguage: window.shaderLanguage });
@@ -29,15 +40,21 @@ window.makePlain = async (material) => {
     material.build();
     while (material.buildIsInProgress) await pause();
     material.attachedBlocks.push(uv, split);
-    const placeOf = (block) => (block === colour ? { x: 860, y: 20 } : block === split ? { x: 20, y: 20 } : { x: 400, y: -400 });
-    material.editorData = { locations: material.attachedBlocks.map((block) => ({ blockId: block.uniqueId, ...placeOf(block) })) };
+    const placeOf = (block) =>
+        block === colour ? { x: 860, y: 20 } : block === split ? { x: 20, y: 20 } : { x: 400, y: -400 };
+    material.editorData = {
+        locations: material.attachedBlocks.map((block) => ({ blockId: block.uniqueId, ...placeOf(block) })),
+    };
     return material;
 };
 
 /** What a material draws on the plane, which fills the view: four floats a pixel. */
 window.draw = async (material, size = 8) => {
     const { scene, plane } = window;
-    const target = new BABYLON.RenderTargetTexture("result", size, scene, { type: BABYLON.Constants.TEXTURETYPE_FLOAT, samplingMode: 1 });
+    const target = new BABYLON.RenderTargetTexture("result", size, scene, {
+        type: BABYLON.Constants.TEXTURETYPE_FLOAT,
+        samplingMode: 1,
+    });
     scene.activeCamera.outputRenderTarget = target;
     plane.material = material;
     material.ignoreAlpha = true;
@@ -67,7 +84,9 @@ window.previewColour = async () => {
     const engine = window.editorState().previewTexture.getScene().getEngine();
     const context = new OffscreenCanvas(64, 64).getContext("2d");
     context.imageSmoothingEnabled = false;
-    await new Promise((drawn) => engine.onEndFrameObservable.addOnce(() => drawn(context.drawImage(engine.getRenderingCanvas(), 0, 0, 64, 64))));
+    await new Promise((drawn) =>
+        engine.onEndFrameObservable.addOnce(() => drawn(context.drawImage(engine.getRenderingCanvas(), 0, 0, 64, 64))),
+    );
     const bytes = context.getImageData(0, 0, 64, 64).data;
     const sum = [0, 0, 0];
     let count = 0;

@@ -2,8 +2,13 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 
 export const FOLDER = ".cache/examples";
 
-const PAGES = ["README.md", "blocks/README.md", ...readdirSync("docs").flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : []))];
-const GIVEN = 'declare const scene: import("@babylonjs/core").Scene;\ndeclare const mesh: import("@babylonjs/core").Mesh;\n';
+const PAGES = [
+    "README.md",
+    "blocks/README.md",
+    ...readdirSync("docs").flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : [])),
+];
+const GIVEN =
+    'declare const scene: import("@babylonjs/core").Scene;\ndeclare const mesh: import("@babylonjs/core").Mesh;\n';
 const OPTIONS = { target: "ES2022", module: "Preserve", strict: true, skipLibCheck: true, noEmit: true, types: [] };
 
 /** Writes each TypeScript example of the manual to a file of its own, and gives their names. */

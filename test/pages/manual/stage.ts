@@ -10,11 +10,17 @@ const engine = new B.Engine(document.createElement("canvas"));
 
 const FILES = {
     png: async () => pngUrl("#8888ee"),
-    gltf: async () => squareGltf([{ name: "Cobbles" }, { name: "Sand" }], { COLOR_0: [0.5, 0, 0, 1] }).slice("data:".length),
-    tres: async () => '[sub_resource type="Curve" id="a"]\nresource_name = "paint_curve"\n_data = [Vector2(0, 1), 0, 0, 0, 0]',
+    gltf: async () =>
+        squareGltf([{ name: "Cobbles" }, { name: "Sand" }], { COLOR_0: [0.5, 0, 0, 1] }).slice("data:".length),
+    tres: async () =>
+        '[sub_resource type="Curve" id="a"]\nresource_name = "paint_curve"\n_data = [Vector2(0, 1), 0, 0, 0, 0]',
     async json() {
         const position = lifted(attribute("position"), split(attribute("uv")).x);
-        const material = showing(newScene(engine), direction(attribute("normal"), system("World")), toClip(transform(position, system("World"))));
+        const material = showing(
+            newScene(engine),
+            direction(attribute("normal"), system("World")),
+            toClip(transform(position, system("World"))),
+        );
         return JSON.stringify((await built(material)).serialize());
     },
 };

@@ -12,8 +12,19 @@ export function squareGltf(extras) {
         scenes: [{ nodes: [0] }],
         nodes: [{ mesh: 0, name: "Square" }],
         meshes: [{ primitives: [{ attributes: { POSITION: 0, NORMAL: 1, TEXCOORD_0: 2, TANGENT: 3 }, material: 0 }] }],
-        materials: [{ name: "Clay", pbrMetallicRoughness: { baseColorFactor: [0.8, 0.02, 0.02, 1], metallicFactor: 0 }, extras }],
-        accessors: [{ ...accessor("VEC3", 0), min: [-1, 0, -1], max: [1, 0, 1] }, accessor("VEC3", 72), accessor("VEC2", 144), accessor("VEC4", 192)],
+        materials: [
+            {
+                name: "Clay",
+                pbrMetallicRoughness: { baseColorFactor: [0.8, 0.02, 0.02, 1], metallicFactor: 0 },
+                extras,
+            },
+        ],
+        accessors: [
+            { ...accessor("VEC3", 0), min: [-1, 0, -1], max: [1, 0, 1] },
+            accessor("VEC3", 72),
+            accessor("VEC2", 144),
+            accessor("VEC4", 192),
+        ],
         bufferViews: [{ buffer: 0, byteLength: buffer.length }],
         buffers: [{ uri: "square.bin", byteLength: buffer.length }],
     };
@@ -35,7 +46,8 @@ export async function plainImage(page, name, fillStyle) {
 export async function drop(page, files) {
     const dataTransfer = await page.evaluateHandle(async (dropped) => {
         const transfer = new DataTransfer();
-        for (const { name, text, dataUrl } of dropped) transfer.items.add(new File([text ?? (await (await fetch(dataUrl)).blob())], name));
+        for (const { name, text, dataUrl } of dropped)
+            transfer.items.add(new File([text ?? (await (await fetch(dataUrl)).blob())], name));
         return transfer;
     }, files);
     await page.dispatchEvent("#scene-canvas", "drop", { dataTransfer });

@@ -24,7 +24,8 @@ const pixelsOf = (picture) => Array.from({ length: picture.length / 3 }, (_, i) 
 export const shareOf = (picture, holds) => pixelsOf(picture).filter(holds).length / (picture.length / 3);
 
 /** The share of pixels that differ by more than 16 of 255 in some channel. */
-export const shareChanged = (picture, other) => shareOf(picture, (pixel, i) => pixel.some((value, c) => Math.abs(value - other[3 * i + c]) > 16));
+export const shareChanged = (picture, other) =>
+    shareOf(picture, (pixel, i) => pixel.some((value, c) => Math.abs(value - other[3 * i + c]) > 16));
 
 /** The share of pixels that stand out from the first, which is the background. */
 export const shareDrawn = (picture) =>

@@ -29,12 +29,17 @@ export function useSite(viewport = { width: 900, height: 560 }) {
             const faults = [];
             context.on(
                 "console",
-                (message) => (message.type() === "error" || /WebGPU uncaptured|GL_INVALID/.test(message.text())) && faults.push(message.text()),
+                (message) =>
+                    (message.type() === "error" || /WebGPU uncaptured|GL_INVALID/.test(message.text())) &&
+                    faults.push(message.text()),
             );
             context.on("weberror", (error) => faults.push(error.error().stack));
             context.on(
                 "request",
-                (request) => /^https?:/.test(request.url()) && !request.url().startsWith(site.url) && faults.push(`Asked for ${request.url()}`),
+                (request) =>
+                    /^https?:/.test(request.url()) &&
+                    !request.url().startsWith(site.url) &&
+                    faults.push(`Asked for ${request.url()}`),
             );
             try {
                 await test(await context.newPage());

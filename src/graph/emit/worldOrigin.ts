@@ -1,9 +1,9 @@
 /** In a scene with a floating origin, Babylon hands shaders a world that is centred on the camera. */
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import type { Port, Scene } from "../babylon/types.js";
-import type { Vec } from "../shader/maths.js";
-import { ANY } from "../shader/primitives.js";
-import { isMeasuredFromCamera } from "./space.js";
+import type { Port, Scene } from "../../babylon/types.js";
+import type { Vec } from "../../shader/maths.js";
+import { ANY } from "../../shader/primitives.js";
+import { isMeasuredFromCamera } from "../query/space.js";
 import type { Stage } from "./stage.js";
 import { uniforms } from "./uniforms.js";
 
@@ -15,7 +15,8 @@ export interface Origin {
 
 const ROUND_STEP = 256;
 
-const isFloating = (scene: Scene, { connectedPoint }: Port): boolean => scene.floatingOriginMode && !!connectedPoint && isMeasuredFromCamera(connectedPoint);
+const isFloating = (scene: Scene, { connectedPoint }: Port): boolean =>
+    scene.floatingOriginMode && !!connectedPoint && isMeasuredFromCamera(connectedPoint);
 
 /** Where the shader's origin lies in the world. */
 export function worldOrigin(stage: Stage): Origin {
@@ -35,7 +36,8 @@ export function worldOrigin(stage: Stage): Origin {
 const AXES = ["x", "y", "z"] as const;
 
 /** What an input's position lacks of its place in the world, if anything. */
-export const originOf = (position: Port, stage: Stage): Origin | undefined => (isFloating(stage.build.scene, position) ? worldOrigin(stage) : undefined);
+export const originOf = (position: Port, stage: Stage): Origin | undefined =>
+    isFloating(stage.build.scene, position) ? worldOrigin(stage) : undefined;
 
 /** The same on the CPU, for what folds it in at full precision. Call the result at each bind. */
 export function liveOriginOf(position: Port, scene: Scene): () => Vector3 | undefined {

@@ -1,13 +1,16 @@
 import { Material } from "@babylonjs/core/Materials/material.pure.js";
-import type { AbstractMesh, Geometry, Mesh } from "../babylon/types.js";
-import { cross, dot, sub } from "../shader/maths.js";
+import type { AbstractMesh, Geometry, Mesh } from "../../babylon/types.js";
+import { cross, dot, sub } from "../../shader/maths.js";
 
 const MOST_TRIANGLES_ASKED = 256;
 const answers = new WeakMap<Geometry, boolean>();
 
 /** Seen from the front, whether most of a geometry's triangles have v running down where u runs to the right. */
 function hasVRunningDown(geometry: Geometry, isRightHanded: boolean): boolean {
-    const [positions, normals, uvs, indices] = [...["position", "normal", "uv"].map((kind) => geometry.getVerticesData(kind)), geometry.getIndices()];
+    const [positions, normals, uvs, indices] = [
+        ...["position", "normal", "uv"].map((kind) => geometry.getVerticesData(kind)),
+        geometry.getIndices(),
+    ];
     if (!positions || !normals || !uvs || !indices) return false;
     const at = (values: ArrayLike<number>, width: number, corner: number): number[] =>
         Array.from({ length: width }, (_, i) => values[width * indices[corner] + i]);
@@ -23,7 +26,12 @@ function hasVRunningDown(geometry: Geometry, isRightHanded: boolean): boolean {
 
 /** Whether a mesh's triangles run the way of a glTF file's, which is not Babylon's own. */
 export function hasLoadersWinding(mesh: Mesh): boolean {
-    return mesh.sideOrientation === (mesh.getScene().useRightHandedSystem ? Material.CounterClockWiseSideOrientation : Material.ClockWiseSideOrientation);
+    return (
+        mesh.sideOrientation ===
+        (mesh.getScene().useRightHandedSystem
+            ? Material.CounterClockWiseSideOrientation
+            : Material.ClockWiseSideOrientation)
+    );
 }
 
 /** Merging or saving a glTF mesh loses the loader's mark. It keeps the loader's winding and the uvs. */
@@ -31,6 +39,10 @@ export function isMergedFromGltf(mesh: AbstractMesh): boolean {
     const { geometry } = mesh;
     const { useRightHandedSystem } = mesh.getScene();
     if (!geometry || !hasLoadersWinding(mesh as Mesh)) return false;
-    if (!answers.has(geometry)) answers.set(geometry, hasVRunningDown(geometry, useRightHandedSystem !== mesh.getWorldMatrix().determinant() < 0));
+    if (!answers.has(geometry))
+        answers.set(
+            geometry,
+            hasVRunningDown(geometry, useRightHandedSystem !== mesh.getWorldMatrix().determinant() < 0),
+        );
     return answers.get(geometry)!;
 }

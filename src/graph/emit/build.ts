@@ -1,15 +1,18 @@
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
-import { isInFrame } from "../babylon/frames.js";
-import { fragmentStateOf, vertexStateOf } from "../babylon/nodeMaterial.js";
-import type { AbstractMesh, Block, BuildState, Defines, Effect, NodeMaterial, Scene } from "../babylon/types.js";
-import { applyWorkarounds, type BuildHooks } from "../babylon/workarounds.js";
-import type { Language } from "../shader/printer.js";
+import { isInFrame } from "../../babylon/frames.js";
+import { fragmentStateOf, vertexStateOf } from "../../babylon/nodeMaterial.js";
+import type { AbstractMesh, Block, BuildState, Defines, Effect, NodeMaterial, Scene } from "../../babylon/types.js";
+import { applyWorkarounds, type BuildHooks } from "../../babylon/workarounds.js";
+import type { Language } from "../../shader/printer.js";
 
 const builds = new WeakMap<object, Build>();
 const latest = new WeakMap<NodeMaterial, Build>();
 
 /** Babylon keeps lists of blocks to call back, and calls one method of each. */
-const hook = (methods: Partial<Block>): Block => methods as Block;
+type Hooks = Record<
+    "bindableBlocks" | "blockingBlocks" | "blocksWithDefines" | "repeatableContentBlocks" | "blocksWithFallbacks",
+    Partial<Block>[]
+>;
 
 /** One build of one material: what our blocks share in it, and the hooks that last until the next one. */
 export class Build implements BuildHooks {
@@ -18,6 +21,9 @@ export class Build implements BuildHooks {
     readonly language: Language;
     readonly vertex: BuildState;
     readonly fragment: BuildState;
+    /** The name of the block whose code is being written. Variables are named after its first word, for a debugger. */
+    printing = "";
+    private readonly hooks: Hooks;
     private readonly made = new Map<unknown, unknown>();
     private readonly watches: { read: () => unknown; built: unknown }[] = [];
     private readonly cleanUps: (() => void)[] = [];
@@ -28,8 +34,9 @@ export class Build implements BuildHooks {
         return builds.get(sharedData) ?? new Build(sharedData);
     }
 
-    private constructor(private readonly shared: BuildState["sharedData"]) {
+    private constructor(shared: BuildState["sharedData"]) {
         const material = shared.nodeMaterial;
+        this.hooks = shared;
         this.material = material;
         this.scene = shared.scene;
         this.language = material.shaderLanguage ? "wgsl" : "glsl";
@@ -54,7 +61,7 @@ export class Build implements BuildHooks {
 
     /** Babylon strips the digits from a prefix and puts its own last, so no name of its making looks like these. */
     freshName(): string {
-        return `s${this.names++}b`;
+        return `s${this.names++}_${/[a-z]{0,16}/i.exec(this.printing)}`;
     }
 
     /** Gives the value now, and builds the material again once it differs. */
@@ -75,7 +82,7 @@ export class Build implements BuildHooks {
     }
 
     onBind(bind: (effect: Effect) => void): void {
-        this.shared.bindableBlocks.push(hook({ bind }));
+        this.hooks.bindableBlocks.push({ bind });
     }
 
     /** Runs for each mesh that is drawn, with a frozen material too. */
@@ -88,18 +95,22 @@ export class Build implements BuildHooks {
     }
 
     onReadyCheck(isReady: (mesh: AbstractMesh, material: NodeMaterial, defines: Defines) => boolean): void {
-        this.shared.blockingBlocks.push(hook({ isReady }));
+        this.hooks.blockingBlocks.push({ isReady });
     }
 
-    onDefines(prepareDefines: (defines: Defines, material: NodeMaterial, mesh?: AbstractMesh, useInstances?: boolean) => void): void {
-        this.shared.blocksWithDefines.push(hook({ prepareDefines, initializeDefines: () => undefined }));
+    onDefines(
+        prepareDefines: (defines: Defines, material: NodeMaterial, mesh?: AbstractMesh, useInstances?: boolean) => void,
+    ): void {
+        this.hooks.blocksWithDefines.push({ prepareDefines, initializeDefines: () => undefined });
     }
 
     /** Runs before each compile, once Babylon's blocks have had their turn. The states' `compilationString`s may be edited for these defines. */
     onCode(edit: (defines: Defines, mesh?: AbstractMesh) => void): void {
         let current: Defines;
-        this.shared.repeatableContentBlocks.push(hook({ replaceRepeatableContent: (_state, defines) => void (current = defines) }));
-        this.shared.blocksWithFallbacks.push(hook({ provideFallbacks: (_fallbacks, mesh) => edit(current, mesh) }));
+        this.hooks.repeatableContentBlocks.push({
+            replaceRepeatableContent: (_state, defines) => void (current = defines),
+        });
+        this.hooks.blocksWithFallbacks.push({ provideFallbacks: (_fallbacks, mesh) => edit(current, mesh) });
     }
 
     /** Only what is drawn or waited for is checked. A material draws nothing while it builds, which takes Babylon a moment, so it builds between frames. */
@@ -112,12 +123,17 @@ export class Build implements BuildHooks {
             checkedFrame = scene.getFrameId();
         });
         // A stale shader may draw one more frame, but stale code may not compile with new defines.
-        this.onReadyCheck((_mesh, _material, defines) => (isInFrame(scene) && !defines.isDirty) || !this.rebuildIfStale());
+        this.onReadyCheck(
+            (_mesh, _material, defines) => (isInFrame(scene) && !defines.isDirty) || !this.rebuildIfStale(),
+        );
     }
 
     private rebuildIfStale(): boolean {
         const isStale = this.watches.some(({ read, built }) => read() !== built);
-        if (isStale) queueMicrotask(() => this.material.buildIsInProgress || (this.watches.splice(0).length && this.material.build()));
+        if (isStale)
+            queueMicrotask(
+                () => this.material.buildIsInProgress || (this.watches.splice(0).length && this.material.build()),
+            );
         return isStale;
     }
 

@@ -1,16 +1,22 @@
 import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
-import { withPlainComment, withRegisteredClass } from "../babylon/nodeMaterial.js";
-import { type Float, type Vec } from "../shader/maths.js";
-import type { Printer } from "../shader/printer.js";
-import { type Block, type BuildState, type NodeMaterial, type Port, PortType, type Scene, Target, widthOf } from "../babylon/types.js";
+import { withPlainComment, withRegisteredClass } from "../../babylon/nodeMaterial.js";
+import { type Float, type Vec } from "../../shader/maths.js";
+import type { Printer } from "../../shader/printer.js";
+import {
+    type Block,
+    type BuildState,
+    type NodeMaterial,
+    type Port,
+    type Scene,
+    Target,
+    widthOf,
+} from "../../babylon/types.js";
 import type { Declaration } from "./declaration.js";
-import { describe } from "./links.js";
-import { acceptedTypes, pointFor, typeOf } from "./points.js";
+import { describe } from "../query/links.js";
+import { checkFeed, pointFor, typeOf } from "./points.js";
 import type { PortDeclaration } from "./ports.js";
 import { type SavedBlock, load, save, settingsCode } from "./saving.js";
-import { Stage } from "./stage.js";
-
-const [INPUT, OUTPUT] = [0, 1];
+import { Stage } from "../emit/stage.js";
 
 /** Gives the value that arrives at a wired input. */
 export type ReadInput = (input: Port) => Vec;
@@ -46,15 +52,17 @@ export abstract class DeclaredBlock extends NodeMaterialBlock {
         name: string,
         readonly declaration: Declaration,
     ) {
-        super(name, declaration.runs ? { vertex: Target.Vertex, fragment: Target.Fragment }[declaration.runs] : Target.Neutral);
+        super(name, { vertex: Target.Vertex, fragment: Target.Fragment }[declaration.runs!] ?? Target.Neutral);
         for (const key of Object.keys(declaration.inputs)) this.addInput(key);
-        for (const [key, port] of Object.entries(declaration.outputs)) this.registerOutput(key, typeOf(port), undefined, pointFor(key, this, port, OUTPUT));
-        for (const [key, setting] of Object.entries(declaration.settings ?? {})) this.settingValues[key] = setting.initial();
+        for (const [key, port] of Object.entries(declaration.outputs))
+            this.registerOutput(key, typeOf(port), undefined, pointFor(key, this, port, true));
+        for (const [key, setting] of Object.entries(declaration.settings ?? {}))
+            this.settingValues[key] = setting.initial();
     }
 
     protected addInput(key: string): Port {
         const port = this.declaration.inputs[key];
-        const point = pointFor(key, this, port, INPUT);
+        const point = pointFor(key, this, port);
         this.registerInput(key, typeOf(port), !!port.isOptional, undefined, point);
         return point;
     }
@@ -115,14 +123,18 @@ export abstract class DeclaredBlock extends NodeMaterialBlock {
     valueAt(output: Port, results: Record<string, unknown>): Vec {
         const { width, w } = this.declaration.outputs[output.name];
         const value = [(results[output.name] ?? []) as Vec].flat();
-        if (value.length < width || (value.length > width && w === undefined)) throw new Error(`the output "${output.name}" has ${value.length} numbers, not ${width}.`);
+        if (value.length < width || (value.length > width && w === undefined))
+            throw new Error(`the output "${output.name}" has ${value.length} numbers, not ${width}.`);
         return [...value, w ?? 0].slice(0, widthOf(output.type));
     }
 
     protected override _buildBlock(state: BuildState): void {
         // Babylon reports a missing input itself. A part is evaluated by the block that reads it.
-        if (this._inputs.some((input) => !input.isOptional && !input.isConnected) || !widthOf(this._outputs[0].type)) return;
-        reportingFaults(this, state, () => this.emit(Stage.of(state)));
+        if (this._inputs.some((input) => !input.isOptional && !input.isConnected) || !widthOf(this._outputs[0].type))
+            return;
+        const stage = Stage.of(state);
+        stage.build.printing = this.name;
+        reportingFaults(this, state, () => this.emit(stage));
     }
 
     protected emit(stage: Stage, printer: Printer = stage.printer()): void {
@@ -135,11 +147,7 @@ export abstract class DeclaredBlock extends NodeMaterialBlock {
         const feed = input.connectedPoint;
         const whole = feed && port.receive?.(feed, stage, read);
         if (whole) return whole;
-        if (feed && !acceptedTypes(port).includes(feed.type)) {
-            const types = acceptedTypes(port).map((type) => PortType[type]);
-            const takes = port.supplier ?? (types.join(" or ") || "an image source");
-            throw new Error(`the input "${input.name}" of ${describe(this)} takes ${takes}, but ${describe(feed.ownerBlock)} gives it ${PortType[feed.type]}.`);
-        }
+        if (feed) checkFeed(input, feed, port);
         const value = feed ? read(input) : port.default;
         if (!value && port.isNeeded?.(this)) throw new Error(`the input "${input.name}" is not connected.`);
         if (!value || port.width === 1) return value?.[0];

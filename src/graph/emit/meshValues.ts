@@ -1,15 +1,22 @@
 /** What a block's maths can read of the mesh and the scene, with no port. */
-import { hasGltfMark, keepWindingWithCullingOff } from "../babylon/meshes.js";
-import { isInMirror } from "../babylon/renderers.js";
-import { type Float, mul, select, type Vec } from "../shader/maths.js";
-import { Node, type Range } from "../shader/node.js";
-import type { Printer } from "../shader/printer.js";
-import { type AbstractMesh, type InputBlock, type Port, SystemValue, TYPES_OF_WIDTH, widthOf } from "../babylon/types.js";
+import { hasGltfMark, keepWindingWithCullingOff } from "../../babylon/meshes.js";
+import { isInMirror } from "../../babylon/renderers.js";
+import { type Float, mul, select, type Vec } from "../../shader/maths.js";
+import { Node, type Range } from "../../shader/node.js";
+import type { Printer } from "../../shader/printer.js";
+import {
+    type AbstractMesh,
+    type InputBlock,
+    type Port,
+    SystemValue,
+    TYPES_OF_WIDTH,
+    widthOf,
+} from "../../babylon/types.js";
 import { isMergedFromGltf } from "./mergedGltf.js";
-import { blocksOf } from "./links.js";
-import { poseBlock } from "./space.js";
+import { blocksOf } from "../query/links.js";
+import { poseBlock } from "../query/space.js";
 import type { Stage } from "./stage.js";
-import { attribute, systemValue } from "./wiring.js";
+import { attribute, systemValue } from "../wiring.js";
 
 /** Defined where each triangle's own normal stands in for missing ones. */
 export const FLAT_SHADED = "SURFACE_FLAT";
@@ -34,10 +41,16 @@ export function defined(stage: Stage, name: string): Float {
 }
 
 /** 1 on the meshes that pass the test, which get a shader of their own. */
-export function meshFlag(stage: Stage, name: string, test: (mesh: AbstractMesh, useInstances: boolean) => boolean): Float {
+export function meshFlag(
+    stage: Stage,
+    name: string,
+    test: (mesh: AbstractMesh, useInstances: boolean) => boolean,
+): Float {
     const define = `SURFACE_${name}`;
     stage.build.once(define, () => {
-        stage.build.onDefines((defines, _material, mesh, useInstances = false) => defines.setValue(define, !!mesh && test(mesh, useInstances), true));
+        stage.build.onDefines((defines, _material, mesh, useInstances = false) =>
+            defines.setValue(define, !!mesh && test(mesh, useInstances), true),
+        );
     });
     return defined(stage, define);
 }
@@ -57,7 +70,10 @@ export function hasSkinnedNormals(stage: Stage): Float {
 export function facing(stage: Stage): Float {
     const { material, scene } = stage.build;
     keepWindingWithCullingOff(material);
-    const text = stage.build.language === "wgsl" ? "select(-1.0, 1.0, fragmentInputs.frontFacing)" : "(gl_FrontFacing ? 1.0 : -1.0)";
+    const text =
+        stage.build.language === "wgsl"
+            ? "select(-1.0, 1.0, fragmentInputs.frontFacing)"
+            : "(gl_FrontFacing ? 1.0 : -1.0)";
     const mirror = select(
         meshFlag(stage, "IN_MIRROR", () => isInMirror(scene)),
         -1,

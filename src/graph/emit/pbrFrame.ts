@@ -1,10 +1,10 @@
-import type { Vec } from "../shader/maths.js";
-import { Node } from "../shader/node.js";
-import type { Printer } from "../shader/printer.js";
-import { declareBumpFunctions } from "../babylon/bumpFunctions.js";
-import type { Block } from "../babylon/types.js";
-import { FRAME_VARIABLES, HOSTED, hostOf } from "../scene/hosts.js";
-import { blocksOf, feedOf, isA, origin, upstream } from "./links.js";
+import type { Vec } from "../../shader/maths.js";
+import { Node } from "../../shader/node.js";
+import type { Printer } from "../../shader/printer.js";
+import { declareBumpFunctions } from "../../babylon/bumpFunctions.js";
+import type { Block } from "../../babylon/types.js";
+import { FRAME_VARIABLES, HOSTED, hostOf } from "../query/hosts.js";
+import { blocksOf, feedOf, isA, origin, upstream } from "../query/links.js";
 import type { Stage } from "./stage.js";
 
 /** The last block of a class on the way to `perturbedNormal`. */
@@ -21,8 +21,16 @@ function providerOf(pbr: Block, className: string): Block | undefined {
 /** With `perturbedNormal` wired, Babylon's anisotropy and clear coat expect the variables and functions that its own PerturbNormalBlock declares. */
 export function mustDeclareFrame(block: Block, { build }: Stage): boolean {
     const blocks = blocksOf(build.material);
-    const pbr = blocks.find((candidate) => isA(candidate, "PBRMetallicRoughnessBlock") && (feedOf(candidate, "anisotropy") ?? feedOf(candidate, "clearcoat")));
-    return !!pbr && providerOf(pbr, block.getClassName()) === block && !blocks.some((other) => isA(other, "PerturbNormalBlock"));
+    const pbr = blocks.find(
+        (candidate) =>
+            isA(candidate, "PBRMetallicRoughnessBlock") &&
+            (feedOf(candidate, "anisotropy") ?? feedOf(candidate, "clearcoat")),
+    );
+    return (
+        !!pbr &&
+        providerOf(pbr, block.getClassName()) === block &&
+        !blocks.some((other) => isA(other, "PerturbNormalBlock"))
+    );
 }
 
 /** Gives `result` back, made to declare those when it is printed. A stock host has its own, and takes only the frame. */
@@ -30,7 +38,9 @@ export function declaringFrame(frame: readonly Vec[], { state, build }: Stage, r
     const print = (printer: Printer, [first, ...axes]: string[]): string => {
         if (hostOf(build.material)) {
             printer.line(`#ifdef ${HOSTED}`);
-            FRAME_VARIABLES.forEach((name, i) => printer.line(`${name} = ${printer.construct(axes.slice(3 * i, 3 * i + 3))};`));
+            FRAME_VARIABLES.forEach((name, i) =>
+                printer.line(`${name} = ${printer.construct(axes.slice(3 * i, 3 * i + 3))};`),
+            );
             printer.line("#endif");
             return first;
         }

@@ -1,8 +1,8 @@
 /** Walks over Babylon's graphs. Each visits a block once and keeps its own stack, whatever the graph's shape. */
 import type { NodeMaterialTeleportOutBlock } from "@babylonjs/core/Materials/Node/Blocks/Teleport/teleportOutBlock.pure.js";
-import { fragmentOutputsOf, vertexOutputsOf } from "../babylon/nodeMaterial.js";
-import type { Block, InputBlock, NodeMaterial, Port, SystemValue } from "../babylon/types.js";
-import type { Declaration } from "./declaration.js";
+import { fragmentOutputsOf, vertexOutputsOf } from "../../babylon/nodeMaterial.js";
+import type { Block, InputBlock, NodeMaterial, Port, SystemValue } from "../../babylon/types.js";
+import type { Declaration } from "../define/declaration.js";
 
 export const isA = (block: Block, ...classNames: string[]): boolean => classNames.includes(block.getClassName());
 
@@ -57,7 +57,8 @@ export function dependencies(...roots: Block[]): Set<Block> {
     return found;
 }
 
-export const declarationOf = (block: Block): Declaration | undefined => (block as { declaration?: Declaration }).declaration;
+export const declarationOf = (block: Block): Declaration | undefined =>
+    (block as { declaration?: Declaration }).declaration;
 
 function relayedBy({ ownerBlock, name }: Port): Port | undefined {
     if (ownerBlock.isTeleportOut || isA(ownerBlock, "ElbowBlock")) return feedsOf(ownerBlock)[0];

@@ -1,8 +1,8 @@
-import type { Block, Port } from "../babylon/types.js";
-import type { Build } from "./build.js";
+import type { Block, Port } from "../../babylon/types.js";
+import type { Build } from "../emit/build.js";
 import type { Ports, ResultsOf, ValuesOf } from "./ports.js";
 import type { Settings, SettingValues } from "./settings.js";
-import type { Stage } from "./stage.js";
+import type { Stage } from "../emit/stage.js";
 
 /** All that there is to say about a block. Its class, saving, editor controls and reference entry follow from this. */
 export interface Declaration<I extends Ports = Ports, O extends Ports = Ports, S extends Settings = Settings> {
@@ -21,5 +21,7 @@ export interface Declaration<I extends Ports = Ports, O extends Ports = Ports, S
 }
 
 /** One property for each port and each setting. */
-export type Members<I extends Ports, O extends Ports, S extends Settings> = (string extends keyof I ? unknown : { readonly [K in keyof I | keyof O]: Port }) &
+export type Members<I extends Ports, O extends Ports, S extends Settings> = (string extends keyof I
+    ? unknown
+    : { readonly [K in keyof I | keyof O]: Port }) &
     (string extends keyof S ? unknown : SettingValues<S>);

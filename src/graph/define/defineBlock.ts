@@ -10,7 +10,12 @@ export interface BlockClass<I extends Ports = Ports, O extends Ports = Ports, S 
     readonly declaration: Declaration;
 }
 
-function accessor(prototype: DeclaredBlock, key: string, get: (block: DeclaredBlock) => unknown, set?: (block: DeclaredBlock, value: never) => void): void {
+function accessor(
+    prototype: DeclaredBlock,
+    key: string,
+    get: (block: DeclaredBlock) => unknown,
+    set?: (block: DeclaredBlock, value: never) => void,
+): void {
     Object.defineProperty(prototype, key, {
         configurable: true,
         get(this: DeclaredBlock): unknown {
@@ -43,14 +48,19 @@ function showInEditor(prototype: DeclaredBlock, metadata: object, key: string, {
             (block) => values.indexOf(block.settingValues[key]),
             (block, index: number) => change(block, key, values[index]),
         );
-    editableInPropertyPage(labelOf(key), type, "PROPERTIES", { ...options, notifiers: { rebuild: true, update: true } })(undefined, {
+    editableInPropertyPage(labelOf(key), type, "PROPERTIES", {
+        ...options,
+        notifiers: { rebuild: true, update: true },
+    })(undefined, {
         name,
         metadata,
     } as never);
 }
 
 /** Makes the base of a block's class: `class BurnBlock extends defineBlock({ … }) {}`. */
-export function defineBlock<I extends Ports, O extends Ports, S extends Settings = Settings>(declared: Declaration<I, O, S>): BlockClass<I, O, S> {
+export function defineBlock<I extends Ports, O extends Ports, S extends Settings = Settings>(
+    declared: Declaration<I, O, S>,
+): BlockClass<I, O, S> {
     const declaration = declared as unknown as Declaration;
 
     class Defined extends DeclaredBlock {

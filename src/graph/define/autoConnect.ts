@@ -1,10 +1,10 @@
 /** What an unwired mesh or camera input connects itself to. Blocks that the graph already has come first. */
 import { ViewDirectionBlock } from "@babylonjs/core/Materials/Node/Blocks/viewDirectionBlock.pure.js";
-import { type Block, type NodeMaterial, type Port, SystemValue } from "../babylon/types.js";
-import { attributeOf, blocksOf, dependencies, feedOf, isA, systemValueOf } from "./links.js";
+import { type Block, type NodeMaterial, type Port, SystemValue } from "../../babylon/types.js";
+import { attributeOf, blocksOf, dependencies, feedOf, isA, systemValueOf } from "../query/links.js";
 import type { PortDeclaration } from "./ports.js";
-import { finalPosition, isInWorldSpace, poseBlock } from "./space.js";
-import { attribute, systemValue, transformed, transformedDirection, wire } from "./wiring.js";
+import { finalPosition, isInWorldSpace, poseBlock } from "../query/space.js";
+import { attribute, systemValue, transformed, transformedDirection, wire } from "../wiring.js";
 
 export type MeshInput = keyof typeof SOURCES;
 
@@ -16,7 +16,9 @@ class Graph {
         private readonly reader: Block,
         mayUse: (block: Block) => boolean,
     ) {
-        this.blocks = [...new Set([...blocksOf(material), ...dependencies(reader), ...material.attachedBlocks])].filter(mayUse);
+        this.blocks = [...new Set([...blocksOf(material), ...dependencies(reader), ...material.attachedBlocks])].filter(
+            mayUse,
+        );
     }
 
     find(...classNames: string[]): Block | undefined {
@@ -60,8 +62,10 @@ const SOURCES = {
     uv: (graph: Graph): Port => graph.attribute("uv"),
     world: (graph: Graph): Port => graph.world(),
     cameraPosition: (graph: Graph): Port => graph.system(SystemValue.CameraPosition),
-    restWorldPosition: (graph: Graph): Port => transformed("Rest world position", graph.attribute("position"), graph.world()).output,
-    restWorldNormal: (graph: Graph): Port => transformedDirection("Rest world normal", graph.attribute("normal"), graph.world()).output,
+    restWorldPosition: (graph: Graph): Port =>
+        transformed("Rest world position", graph.attribute("position"), graph.world()).output,
+    restWorldNormal: (graph: Graph): Port =>
+        transformedDirection("Rest world normal", graph.attribute("normal"), graph.world()).output,
     worldPosition(graph: Graph): Port {
         const position = graph.usable(finalPosition(graph.material));
         if (position && isInWorldSpace(position)) return position;
@@ -72,11 +76,21 @@ const SOURCES = {
         return graph.usable(lighting && feedOf(lighting, "worldNormal")) ?? graph.shading("normal");
     },
     viewDirection: (graph: Graph): Port =>
-        wire(new ViewDirectionBlock("View direction"), { worldPosition: SOURCES.worldPosition(graph), cameraPosition: SOURCES.cameraPosition(graph) }).output,
+        wire(new ViewDirectionBlock("View direction"), {
+            worldPosition: SOURCES.worldPosition(graph),
+            cameraPosition: SOURCES.cameraPosition(graph),
+        }).output,
     worldTangent: (graph: Graph): Port => graph.shading("tangent"),
 };
 
 /** An input that connects itself when it is left unwired. */
 export function fromMesh<V>(mesh: MeshInput | (() => Port), port: PortDeclaration<V>): PortDeclaration<V> {
-    return { ...port, mesh, findSource: typeof mesh === "string" ? (reader, material, mayUse) => SOURCES[mesh](new Graph(material, reader, mayUse)) : mesh };
+    return {
+        ...port,
+        mesh,
+        findSource:
+            typeof mesh === "string"
+                ? (reader, material, mayUse) => SOURCES[mesh](new Graph(material, reader, mayUse))
+                : mesh,
+    };
 }

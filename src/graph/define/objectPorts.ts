@@ -6,16 +6,18 @@ import {
 } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { NodeMaterialConnectionPointCustomObject } from "@babylonjs/core/Materials/Node/nodeMaterialConnectionPointCustomObject.js";
 import { GetClass } from "@babylonjs/core/Misc/typeStore.js";
-import type { Block, Port } from "../babylon/types.js";
+import type { Block, Port } from "../../babylon/types.js";
 import type { DeclaredBlock } from "./declaredBlock.js";
-import { Image, type TextureHolder } from "./image.js";
-import { isA } from "./links.js";
+import { Image, type TextureHolder } from "../emit/image.js";
+import { isA } from "../query/links.js";
 import type { PortDeclaration } from "./ports.js";
 
 /** Takes an image source, or a value. */
 class MapInput extends NodeMaterialConnectionPointCustomObject<ImageSourceBlock> {
     override checkCompatibilityState(output: Port): Compatibility {
-        return this.acceptedConnectionPointTypes.includes(output.type) ? Compatibility.Compatible : super.checkCompatibilityState(output);
+        return this.acceptedConnectionPointTypes.includes(output.type)
+            ? Compatibility.Compatible
+            : super.checkCompatibilityState(output);
     }
 }
 
@@ -24,7 +26,13 @@ const TAKES_IMAGES: Pick<PortDeclaration, "createPoint" | "receive"> = {
     receive: (feed, stage) => (feed.name === "source" ? Image.of(stage, feed.ownerBlock as TextureHolder) : undefined),
 };
 
-export const image = (doc: string): PortDeclaration<Image> => ({ kind: "image", width: 0, doc, ...TAKES_IMAGES });
+export const image = (doc: string): PortDeclaration<Image> => ({
+    kind: "image",
+    width: 0,
+    doc,
+    supplier: "an image source",
+    ...TAKES_IMAGES,
+});
 
 /** An input that takes an image source as well as a value. */
 export function map<V>(port: PortDeclaration<V>): PortDeclaration<V | Image | undefined> {
@@ -32,14 +40,21 @@ export function map<V>(port: PortDeclaration<V>): PortDeclaration<V | Image | un
 }
 
 /** A whole description that one class of our blocks hands to another, with no shader code of its own. */
-export function part<V>(supplier: string, doc: string): PortDeclaration<V> {
+export function handedOver<V>(supplier: string, doc: string): PortDeclaration<V> {
     return {
-        kind: "part",
+        kind: "object",
         width: 0,
         doc,
         supplier,
         createPoint: (name, owner, direction) =>
-            new NodeMaterialConnectionPointCustomObject(name, owner, direction, GetClass(`BABYLON.${supplier}`) as new () => Block, supplier),
-        receive: ({ ownerBlock, name }, stage, read) => (isA(ownerBlock, supplier) ? (ownerBlock as DeclaredBlock).evaluate(stage, read)[name] : undefined),
+            new NodeMaterialConnectionPointCustomObject(
+                name,
+                owner,
+                direction,
+                GetClass(`BABYLON.${supplier}`) as new () => Block,
+                supplier,
+            ),
+        receive: ({ ownerBlock, name }, stage, read) =>
+            isA(ownerBlock, supplier) ? (ownerBlock as DeclaredBlock).evaluate(stage, read)[name] : undefined,
     };
 }

@@ -1,7 +1,7 @@
-import type { Vec } from "../shader/maths.js";
-import { components, Node, type Range } from "../shader/node.js";
-import { Printer } from "../shader/printer.js";
-import { type BuildState, type Port, Target, widthOf } from "../babylon/types.js";
+import type { Vec } from "../../shader/maths.js";
+import { components, Node, type Range } from "../../shader/node.js";
+import { Printer } from "../../shader/printer.js";
+import { type BuildState, type Port, widthOf } from "../../babylon/types.js";
 import { Build } from "./build.js";
 
 /** The vertex or the fragment shader of one build: where a block's code goes. */
@@ -22,8 +22,9 @@ export class Stage {
         readonly build: Build,
         readonly state: BuildState,
     ) {
-        this.isFragment = state.target === Target.Fragment;
-        if (this.isFragment && build.language === "glsl") state._emitExtension("derivatives", "#extension GL_OES_standard_derivatives : enable");
+        this.isFragment = state === build.fragment;
+        if (this.isFragment && build.language === "glsl")
+            state._emitExtension("derivatives", "#extension GL_OES_standard_derivatives : enable");
     }
 
     get vertex(): Stage {
@@ -32,7 +33,11 @@ export class Stage {
 
     printer(): Printer {
         const { build, state } = this;
-        return new Printer({ language: build.language, freshName: () => build.freshName(), write: (code) => (state.compilationString += code) });
+        return new Printer({
+            language: build.language,
+            freshName: () => build.freshName(),
+            write: (code) => (state.compilationString += code),
+        });
     }
 
     /** A value that is declared when it is first printed, so that what a shader does not use costs nothing. */
@@ -45,8 +50,13 @@ export class Stage {
     read(port: Port, rangeOf?: (index: number) => Range): Node[] {
         const { type, ownerBlock } = port.connectedPoint ?? port;
         const width = widthOf(type);
-        if (!(ownerBlock as { isUniform?: boolean }).isUniform) return this.lazy(width, () => port.associatedVariableName, rangeOf);
+        if (!(ownerBlock as { isUniform?: boolean }).isUniform)
+            return this.lazy(width, () => port.associatedVariableName, rangeOf);
         // A uniform is read once and whole, as Babylon's blocks read it, so that a compiler sees one load and not one for each use.
-        return components(new Node({ print: (printer) => printer.declare(width, port.associatedVariableName) }), width, rangeOf);
+        return components(
+            new Node({ print: (printer) => printer.declare(width, port.associatedVariableName) }),
+            width,
+            rangeOf,
+        );
     }
 }

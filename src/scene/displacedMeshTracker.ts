@@ -5,10 +5,10 @@ import { clearPassMaterial, materialOf, subMaterialsOf } from "../babylon/meshes
 import { isBuilt } from "../babylon/nodeMaterial.js";
 import { depthRenderersOf, passIdOf } from "../babylon/renderers.js";
 import type { AbstractMesh, Material, NodeMaterial, Scene } from "../babylon/types.js";
-import type { Build } from "../graph/build.js";
+import type { Build } from "../graph/emit/build.js";
 import { provideSlopes } from "./fittedSlopes.js";
 import { GrownBounds } from "./grownBounds.js";
-import { wornAs } from "./hosts.js";
+import { wornAs } from "../graph/query/hosts.js";
 import { OffsetBounds } from "./offsetBounds.js";
 import { depthPass, layerPass, lightShaftsPass, type Pass, PICKING_PASS, shadowPass } from "./passes.js";
 import { SubMeshPasses } from "./subMeshPasses.js";
@@ -32,10 +32,10 @@ interface TrackedMesh {
     frame: number;
 }
 
-const trackers = new WeakMap<Scene, MeshTracker>();
+const trackers = new WeakMap<Scene, DisplacedMeshTracker>();
 
 /** Watches one scene while it has materials that Babylon's own passes would draw wrongly, and keeps its passes and bounds in step with them. */
-export class MeshTracker {
+export class DisplacedMeshTracker {
     readonly pickers = new Set<GPUPicker>();
     /** By render pass id. */
     private readonly passes = new Map<number, Pass>();
@@ -49,8 +49,8 @@ export class MeshTracker {
     private frame = -1;
     private passesSeen = 0;
 
-    static of(scene: Scene): MeshTracker {
-        if (!trackers.has(scene)) trackers.set(scene, new MeshTracker(scene));
+    static of(scene: Scene): DisplacedMeshTracker {
+        if (!trackers.has(scene)) trackers.set(scene, new DisplacedMeshTracker(scene));
         return trackers.get(scene)!;
     }
 
@@ -63,7 +63,9 @@ export class MeshTracker {
         this.materials.set(worn, { build, difference });
         this.observers ??= [
             this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.update()),
-            this.scene.onAfterRenderObservable.add(() => this.substitutable.length && this.meshes.forEach(({ subMeshPasses }) => subMeshPasses?.clear())),
+            this.scene.onAfterRenderObservable.add(
+                () => this.substitutable.length && this.meshes.forEach(({ subMeshPasses }) => subMeshPasses?.clear()),
+            ),
         ];
         // First, since the build's end forgets the meshes.
         const disposal = worn.onDisposeObservable.add(() => this.takeOffMeshes(worn), undefined, true);
@@ -109,7 +111,8 @@ export class MeshTracker {
             if (!tracked || !isBuilt(tracked.build.material)) continue;
             this.follow(mesh, tracked);
             // An instance is drawn by its source, which may be hidden itself.
-            if (mesh.isAnInstance && this.substitutable.length) this.follow((mesh as InstancedMesh).sourceMesh, tracked);
+            if (mesh.isAnInstance && this.substitutable.length)
+                this.follow((mesh as InstancedMesh).sourceMesh, tracked);
         }
         this.meshes.forEach(this.releaseIfGone, this);
     }
@@ -119,12 +122,15 @@ export class MeshTracker {
         const material = materialOf(mesh);
         const subMaterials = subMaterialsOf(material);
         if (!subMaterials) return this.materials.get(material!);
-        return subMaterials.flatMap((one) => this.materials.get(one!) ?? []).sort((a, b) => b.difference - a.difference)[0];
+        return subMaterials
+            .flatMap((one) => this.materials.get(one!) ?? [])
+            .sort((a, b) => b.difference - a.difference)[0];
     }
 
     /** Babylon forgets that a mesh wears a material once a pass that drew with it ends, and would leave it on when disposed. */
     private takeOffMeshes(material: Material): void {
-        for (const mesh of this.meshes.keys()) if (mesh.material === material && !mesh.isAnInstance) mesh.material = null;
+        for (const mesh of this.meshes.keys())
+            if (mesh.material === material && !mesh.isAnInstance) mesh.material = null;
     }
 
     private forgetEndedPasses(): void {
@@ -147,12 +153,15 @@ export class MeshTracker {
             this.passes.set(id, create());
             this.substitutable.push(id);
         };
-        for (const renderer of depthRenderersOf(this.scene)) addPass(renderer.getDepthMap().renderPassId, () => depthPass(renderer));
+        for (const renderer of depthRenderersOf(this.scene))
+            addPass(renderer.getDepthMap().renderPassId, () => depthPass(renderer));
         for (const shafts of this.scene.postProcesses as VolumetricLightScatteringPostProcess[]) {
-            if (shafts.getClassName() === "VolumetricLightScatteringPostProcess") addPass(shafts.getPass().renderPassId, () => lightShaftsPass(shafts));
+            if (shafts.getClassName() === "VolumetricLightScatteringPostProcess")
+                addPass(shafts.getPass().renderPassId, () => lightShaftsPass(shafts));
         }
         for (const layer of this.scene.effectLayers ?? []) {
-            if (/^(Glow|Highlight)Layer$/.test(layer.getEffectName())) addPass(layer.mainTexture.renderPassId, () => layerPass(layer));
+            if (/^(Glow|Highlight)Layer$/.test(layer.getEffectName()))
+                addPass(layer.mainTexture.renderPassId, () => layerPass(layer));
         }
     }
 
@@ -165,7 +174,8 @@ export class MeshTracker {
         const tracked = this.meshes.get(mesh)!;
         if (tracked.frame === this.frame) return;
         tracked.frame = this.frame;
-        if (difference === Difference.Vertices) (tracked.bounds ??= new GrownBounds(mesh)).update(OffsetBounds.of(build));
+        if (difference === Difference.Vertices)
+            (tracked.bounds ??= new GrownBounds(mesh)).update(OffsetBounds.of(build));
         // A frozen material is not asked whether it is ready, which is when slopes are otherwise refitted.
         if (wornAs(material).isFrozen) provideSlopes(build, mesh);
         if (this.substitutable.length && !mesh.isAnInstance) this.substitute(mesh, tracked);
@@ -182,17 +192,21 @@ export class MeshTracker {
     private substitute(mesh: AbstractMesh, tracked: TrackedMesh): void {
         if (subMaterialsOf(mesh.material)) {
             if (!tracked.subMeshPasses) this.takeOutOfPasses(mesh, tracked.material);
-            (tracked.subMeshPasses ??= new SubMeshPasses(mesh, (worn, passId) => this.drawerOf(worn, passId, mesh))).attach();
+            (tracked.subMeshPasses ??= new SubMeshPasses(mesh, (worn, passId) =>
+                this.drawerOf(worn, passId, mesh),
+            )).attach();
             return;
         }
         tracked.subMeshPasses = void tracked.subMeshPasses?.detach();
         for (const id of this.substitutable) {
-            if (!mesh.getMaterialForRenderPass(id) && this.drawerOf(wornAs(tracked.material), id, mesh)) mesh.setMaterialForRenderPass(id, tracked.material);
+            if (!mesh.getMaterialForRenderPass(id) && this.drawerOf(wornAs(tracked.material), id, mesh))
+                mesh.setMaterialForRenderPass(id, tracked.material);
         }
     }
 
     private releaseIfGone({ frame, material }: TrackedMesh, mesh: AbstractMesh): void {
-        if (frame !== this.frame && (mesh.isDisposed() || this.trackedMaterialOf(mesh)?.build.material !== material)) this.release(mesh);
+        if (frame !== this.frame && (mesh.isDisposed() || this.trackedMaterialOf(mesh)?.build.material !== material))
+            this.release(mesh);
     }
 
     private release(mesh: AbstractMesh): void {
@@ -205,14 +219,16 @@ export class MeshTracker {
     }
 
     private takeOutOfPasses(mesh: AbstractMesh, material: Material): void {
-        for (const id of this.substitutable) if (mesh.getMaterialForRenderPass(id) === material) clearPassMaterial(mesh, id);
+        for (const id of this.substitutable)
+            if (mesh.getMaterialForRenderPass(id) === material) clearPassMaterial(mesh, id);
     }
 }
 
 /** Calls `picker.setPickingList(meshes)`, so that displaced meshes are picked where they are drawn. */
 export function setDisplacedPickingList(picker: GPUPicker, meshes: readonly AbstractMesh[]): void {
-    if (picker.enableDepthPicking) throw new Error("setDisplacedPickingList: displaced meshes cannot be picked with enableDepthPicking on.");
-    const tracker = meshes.length ? MeshTracker.of(meshes[0].getScene()) : undefined;
+    if (picker.enableDepthPicking)
+        throw new Error("setDisplacedPickingList: displaced meshes cannot be picked with enableDepthPicking on.");
+    const tracker = meshes.length ? DisplacedMeshTracker.of(meshes[0].getScene()) : undefined;
     tracker?.pickers.add(picker);
     const entryOf = (mesh: AbstractMesh): Parameters<GPUPicker["addPickingList"]>[0][number] => {
         const material = tracker!.moverOf(mesh.material);

@@ -1,9 +1,9 @@
 /** Skips texture samples where they cannot show, in a way that is defined on any device. */
-import { isWebGL1 } from "../babylon/types.js";
-import { branch } from "../shader/control.js";
-import { abs, ddx, ddy, type Float, fract, ifLess, mul, sub, type Vec } from "../shader/maths.js";
-import { isNode } from "../shader/node.js";
-import type { Printer } from "../shader/printer.js";
+import { isWebGL1 } from "../../babylon/types.js";
+import { branch } from "../../shader/control.js";
+import { abs, ddx, ddy, type Float, fract, ifLess, mul, sub, type Vec } from "../../shader/maths.js";
+import { isNode } from "../../shader/node.js";
+import type { Printer } from "../../shader/printer.js";
 import type { Stage } from "./stage.js";
 
 export interface Sampling {
@@ -21,7 +21,9 @@ export interface Sampling {
  */
 function weightOfQuad(weight: Float, stage: Stage): Float {
     const { build } = stage;
-    const pixel = build.once(weightOfQuad, () => stage.lazy(4, () => (build.language === "wgsl" ? "fragmentInputs.position" : "gl_FragCoord")));
+    const pixel = build.once(weightOfQuad, () =>
+        stage.lazy(4, () => (build.language === "wgsl" ? "fragmentInputs.position" : "gl_FragCoord")),
+    );
     const [signX, signY] = sub(fract(mul(pixel.slice(0, 2), 0.5)), 0.5);
     return abs(ddy(mul(abs(ddx(mul(weight, signX))), signY)));
 }
@@ -32,16 +34,21 @@ function weightOfQuad(weight: Float, stage: Stage): Float {
  * much on software renderers to be the only way. WebGL 1 has none, and so samples everywhere.
  */
 export function whereShown(stage: Stage, weight: Float, { inside, otherwise, coordinates, known }: Sampling): Vec {
-    if (!isNode(weight) || !coordinates.length) return branch(weight, inside, otherwise, { before: [...new Set(known)] });
+    if (!isNode(weight) || !coordinates.length)
+        return branch(weight, inside, otherwise, { before: [...new Set(known)] });
     if (isWebGL1(stage.build.scene.getEngine())) return inside;
     const sampledAt = [...new Set(coordinates)];
     const steps = [ddx(sampledAt), ddy(sampledAt)];
     const before = [...new Set([...sampledAt, ...known])];
     const useGradients = (printer: Printer): void => {
         const [names, ...stepNames] = [sampledAt, ...steps].map((values) => printer.scalars(values));
-        printer.gradientsOf = (uv): string => stepNames.map((step) => printer.construct(uv.map((name) => step[names.indexOf(name)] ?? "0.0"))).join(", ");
+        printer.gradientsOf = (uv): string =>
+            stepNames.map((step) => printer.construct(uv.map((name) => step[names.indexOf(name)] ?? "0.0"))).join(", ");
     };
     const ofQuad = weightOfQuad(weight, stage);
-    const overlooked = branch(ifLess(0, ofQuad, 0, weight), inside, otherwise, { before: [...before, ...steps.flat()], enter: useGradients });
+    const overlooked = branch(ifLess(0, ofQuad, 0, weight), inside, otherwise, {
+        before: [...before, ...steps.flat()],
+        enter: useGradients,
+    });
     return branch(ofQuad, inside, overlooked, { before });
 }

@@ -3,9 +3,9 @@ import {
     type NodeMaterialConnectionPointCompatibilityStates as Compatibility,
     NodeMaterialConnectionPointDirection as Direction,
 } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import type { Vec } from "../shader/maths.js";
-import { type Block, type Port, type PortType, TYPES_OF_WIDTH, widthOf } from "../babylon/types.js";
-import { describe, isA } from "./links.js";
+import type { Vec } from "../../shader/maths.js";
+import { type Block, type Port, type PortType, TYPES_OF_WIDTH, widthOf } from "../../babylon/types.js";
+import { describe, isA } from "../query/links.js";
 import { type PortDeclaration, vec3, vec4 } from "./ports.js";
 
 /** Gives three components or four, whichever its readers take: Babylon's light blocks insist on four, its mesh gives three. */
@@ -46,7 +46,8 @@ export class FittingOutput extends NodeMaterialConnectionPoint {
         }
         super.connectTo(input, ignoreConstraints);
         // As Babylon does for the mesh's own normal, or the translation would be added. Loading ignores constraints, and keeps what was saved.
-        if (this.isDirection && !ignoreConstraints && isA(input.ownerBlock, "TransformBlock")) Object.assign(input.ownerBlock, { complementW: 0 });
+        if (this.isDirection && !ignoreConstraints && isA(input.ownerBlock, "TransformBlock"))
+            Object.assign(input.ownerBlock, { complementW: 0 });
         return this;
     }
 
@@ -66,12 +67,22 @@ export class FittingOutput extends NodeMaterialConnectionPoint {
 }
 
 /** `w` pads it to four components. It starts as wide as what feeds the input named `like`, or else as declared. */
-export function fitting(port: PortDeclaration<Vec>, w: number, like?: string, isDirection: boolean = false): PortDeclaration<Vec> {
+export function fitting(
+    port: PortDeclaration<Vec>,
+    w: number,
+    like?: string,
+    isDirection: boolean = false,
+): PortDeclaration<Vec> {
     const naturalWidth = (owner: Block): number => {
         const feed = like && owner.getInputByName(like)?.connectedPoint;
         return (feed && widthOf(feed.type)) || port.width;
     };
-    return { ...port, w, like, createPoint: (name, owner) => new FittingOutput(name, owner, () => naturalWidth(owner), isDirection) };
+    return {
+        ...port,
+        w,
+        like,
+        createPoint: (name, owner) => new FittingOutput(name, owner, () => naturalWidth(owner), isDirection),
+    };
 }
 
 export const direction = (doc: string, like?: string): PortDeclaration<Vec> => fitting(vec3(doc), 0, like, true);

@@ -1,5 +1,8 @@
 /** The words that a block's settings are declared in. */
-import { type IEditablePropertyOption, PropertyTypeForEdition as Control } from "@babylonjs/core/Decorators/nodeDecorator.js";
+import {
+    type IEditablePropertyOption,
+    PropertyTypeForEdition as Control,
+} from "@babylonjs/core/Decorators/nodeDecorator.js";
 
 export interface Setting<T = unknown> {
     readonly doc: string;
@@ -14,7 +17,11 @@ export interface Setting<T = unknown> {
     /** Hands a clone's value whatever of the original's is not saved. */
     carry?(original: T, clone: T): void;
     /** The editor's control, and the numbers that stand for values in it. */
-    readonly control?: { readonly type: Control; readonly options?: IEditablePropertyOption; readonly values?: readonly T[] };
+    readonly control?: {
+        readonly type: Control;
+        readonly options?: IEditablePropertyOption;
+        readonly values?: readonly T[];
+    };
 }
 
 export type Settings = Readonly<Record<string, Setting>>;
@@ -67,7 +74,12 @@ export function automaticFlag(doc: string): Setting<boolean | null> {
 }
 
 /** A member of a numeric enum. */
-export function choice<E extends Record<string, string | number>>(doc: string, typeName: string, members: E, initial: E[keyof E]): Setting<E[keyof E]> {
+export function choice<E extends Record<string, string | number>>(
+    doc: string,
+    typeName: string,
+    members: E,
+    initial: E[keyof E],
+): Setting<E[keyof E]> {
     const choices = Object.entries(members).filter(([, value]) => typeof value === "number");
     return oneOf(doc, typeName, choices as [string, E[keyof E]][], initial);
 }
@@ -79,7 +91,10 @@ export function amount(doc: string, initial: number): Setting<number> {
         typeName: "number",
         shownDefault: String(initial),
         initial: () => initial,
-        read: (value) => (typeof value === "number" && value >= 0 && value < Infinity ? value : refuse(value, "a finite number, 0 or more")),
+        read: (value) =>
+            typeof value === "number" && value >= 0 && value < Infinity
+                ? value
+                : refuse(value, "a finite number, 0 or more"),
         shape: () => undefined,
         control: { type: Control.Float },
     };

@@ -1,11 +1,11 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import { stepped } from "../shader/derivative.js";
-import { toGamma, toLinear } from "../shader/color.js";
-import { combine, div, dot, type Float, max, mul, normalize, round, select, type Vec } from "../shader/maths.js";
-import { components, type Node, type NodeTraits, type Range, shared } from "../shader/node.js";
-import { ANY } from "../shader/primitives.js";
-import type { Printer } from "../shader/printer.js";
-import type { BaseTexture, Block } from "../babylon/types.js";
+import { stepped } from "../../shader/derivative.js";
+import { toGamma, toLinear } from "../../shader/color.js";
+import { combine, div, dot, type Float, max, mul, normalize, round, select, type Vec } from "../../shader/maths.js";
+import { components, type Node, type NodeTraits, type Range, shared } from "../../shader/node.js";
+import { ANY } from "../../shader/primitives.js";
+import type { Printer } from "../../shader/printer.js";
+import type { BaseTexture, Block } from "../../babylon/types.js";
 import { defined, GLOWING, isGltfMesh } from "./meshValues.js";
 import type { Stage } from "./stage.js";
 import { uniforms } from "./uniforms.js";
@@ -59,7 +59,9 @@ export class Image {
 
     /** Along u, which is 0, or v. */
     repeatsAlong(axis: number): boolean {
-        return this.stage.build.dependOn(() => this.holder.texture?.[axis ? "wrapV" : "wrapU"] !== Constants.TEXTURE_CLAMP_ADDRESSMODE);
+        return this.stage.build.dependOn(
+            () => this.holder.texture?.[axis ? "wrapV" : "wrapU"] !== Constants.TEXTURE_CLAMP_ADDRESSMODE,
+        );
     }
 
     /** Applies the texture's own scale, offset and rotation, which cost nothing until it has some. */
@@ -67,10 +69,11 @@ export class Image {
         return this.placement().map((row) => dot(row, [uv[0], uv[1], 1]));
     }
 
-    /** The texel at coordinates already placed. Its slope is taken over a texel, or over the mesh's spacing if larger. */
+    /** The texel at coordinates already placed. Its derivative is taken over a texel, or over the mesh's spacing if larger. */
     sample(uv: Vec, slice: Float = 0, useMipmaps: boolean = this.stage.isFragment): Vec {
         let steps: Vec | undefined;
-        const stepOf = (axis: number): Float => (steps ??= max(div(1, this.size), this.stage.meshStep?.(uv) ?? [0]))[axis];
+        const stepOf = (axis: number): Float =>
+            (steps ??= max(div(1, this.size), this.stage.meshStep?.(uv) ?? [0]))[axis];
         const whole = this.lookUp(uv, slice, useMipmaps);
         if (!this.samples.has(whole)) {
             this.samples.set(
@@ -93,7 +96,9 @@ export class Image {
         const isGamma = build.dependOn(() => !!this.holder.texture?.gammaSpace);
         const linear = isGamma ? toLinear(color, isExact) : color;
         // A glow layer multiplies by a texture as it is shown. What moves vertices must be the same in every pass.
-        return this.stage.isFragment ? select(defined(this.stage, GLOWING), isGamma ? color : toGamma(color, isExact), linear) : linear;
+        return this.stage.isFragment
+            ? select(defined(this.stage, GLOWING), isGamma ? color : toGamma(color, isExact), linear)
+            : linear;
     }
 
     /** 1 if the image's top is at v = 1, and -1 if it is at v = 0. Raw data has no top, and counts as the first. */
@@ -133,7 +138,10 @@ export class Image {
 
     private channels(whole: Node): Vec {
         const range = (): Range =>
-            (this.holder.texture?.textureType ?? Constants.TEXTURETYPE_UNSIGNED_BYTE) === Constants.TEXTURETYPE_UNSIGNED_BYTE ? UNIT : ANY;
+            (this.holder.texture?.textureType ?? Constants.TEXTURETYPE_UNSIGNED_BYTE) ===
+            Constants.TEXTURETYPE_UNSIGNED_BYTE
+                ? UNIT
+                : ANY;
         return components(whole, 4, range);
     }
 
@@ -149,9 +157,12 @@ export class Image {
         if (slice) state._emit2DArraySampler(name);
         else state._emit2DSampler(name);
         const gradients = useMipmaps && printer.gradientsOf?.([u, v]);
-        if (printer.language === "glsl" && gradients) return `textureGrad(${name}, ${printer.construct(coordinates)}, ${gradients})`;
-        if (printer.language === "glsl" && printer.gradientsOf) return `textureLod(${name}, ${printer.construct(coordinates)}, 0.0)`;
-        if (printer.language === "glsl") return `texture2D(${name}, ${printer.construct(coordinates)}${isFragment && !useMipmaps ? ", -16.0" : ""})`;
+        if (printer.language === "glsl" && gradients)
+            return `textureGrad(${name}, ${printer.construct(coordinates)}, ${gradients})`;
+        if (printer.language === "glsl" && printer.gradientsOf)
+            return `textureLod(${name}, ${printer.construct(coordinates)}, 0.0)`;
+        if (printer.language === "glsl")
+            return `texture2D(${name}, ${printer.construct(coordinates)}${isFragment && !useMipmaps ? ", -16.0" : ""})`;
         const args = `${name}, ${name}Sampler, ${printer.construct([u, v])}${slice ? `, i32(${slice})` : ""}`;
         if (gradients) return `textureSampleGrad(${args}, ${gradients})`;
         return useMipmaps ? `textureSample(${args})` : `textureSampleLevel(${args}, 0.0)`;

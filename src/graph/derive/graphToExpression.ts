@@ -4,12 +4,12 @@ import { isVec, type Value, type Vec } from "../../shader/maths.js";
 import { componentSuffix, varies } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
 import { type Block, type Port, widthOf } from "../../babylon/types.js";
-import { DeclaredBlock } from "../declaredBlock.js";
-import { describe, feedOf, feedsOf, isA, ownersOf, upstream, writersOf } from "../links.js";
-import type { Stage } from "../stage.js";
+import { DeclaredBlock } from "../define/declaredBlock.js";
+import { describe, feedOf, feedsOf, isA, ownersOf, upstream, writersOf } from "../query/links.js";
+import type { Stage } from "../emit/stage.js";
 import { GIVEN, refusal } from "./coverage.js";
-import { FORMULAS, type Results, withoutSlope } from "./formulas.js";
-import { givenValue } from "./given.js";
+import { FORMULAS, type Results, withoutDerivative } from "./formulas.js";
+import { vertexValueOf } from "./graphInputs.js";
 import { reemitted } from "./reemit.js";
 
 /** Babylon takes seconds to build a graph of this size, and its time grows with the square. */
@@ -19,20 +19,20 @@ const isGiven = (block: Block): boolean => GIVEN.includes(block.getClassName());
 const asVec = (value: Value): Vec => (isVec(value) ? value : [value]);
 
 /** Turns the graph upstream of a port into one expression of the mesh's attributes and the material's uniforms. */
-export class Lifter {
+export class GraphToExpression {
     /** In the vertex shader it knows the variables that Babylon has written, so only derivatives are new work. */
     readonly printer: Printer;
     private readonly values = new Map<Port, Vec>();
     private readonly lifted = new Set<Block>();
 
-    static of(stage: Stage): Lifter {
-        return stage.build.once(`lifter in ${stage.state.target}`, () => new Lifter(stage));
+    static of(stage: Stage): GraphToExpression {
+        return stage.build.once(`expressions in ${stage.state.target}`, () => new GraphToExpression(stage));
     }
 
     /** `outer` is given for a loop's body, whose variables are gone once the loop ends. */
     private constructor(
         readonly stage: Stage,
-        private readonly outer?: Lifter,
+        private readonly outer?: GraphToExpression,
     ) {
         this.printer = stage.printer();
     }
@@ -40,7 +40,10 @@ export class Lifter {
     valueOf(output: Port): Vec {
         if (!this.has(output.ownerBlock)) this.liftThrough(output.ownerBlock);
         const value = this.find(output);
-        if (!value) throw new Error(`cannot take a slope through the output "${output.name}" of ${describe(output.ownerBlock)}.`);
+        if (!value)
+            throw new Error(
+                `cannot take a slope through the output "${output.name}" of ${describe(output.ownerBlock)}.`,
+            );
         return value;
     }
 
@@ -53,8 +56,11 @@ export class Lifter {
     }
 
     private liftThrough(last: Block): void {
-        const blocks = upstream(last, (block) => (isGiven(block) ? [] : ownersOf(block).filter((source) => !this.has(source))));
-        if (blocks.length > MAX_BLOCKS) throw new Error(`${blocks.length} blocks feed its position, and the limit is ${MAX_BLOCKS}.`);
+        const blocks = upstream(last, (block) =>
+            isGiven(block) ? [] : ownersOf(block).filter((source) => !this.has(source)),
+        );
+        if (blocks.length > MAX_BLOCKS)
+            throw new Error(`${blocks.length} blocks feed its position, and the limit is ${MAX_BLOCKS}.`);
         for (const block of blocks) {
             const results = this.lift(block);
             block.outputs.forEach((output, i) => results[i] && this.remember(output, results[i]));
@@ -65,17 +71,23 @@ export class Lifter {
     private remember(output: Port, value: Vec): void {
         this.values.set(output, value);
         const { ownerBlock } = output;
-        const isWritten = !this.outer && !this.stage.isFragment && output.hasEndpoints && ownerBlock.buildId === this.stage.state.sharedData.buildId;
+        const isWritten =
+            !this.outer &&
+            !this.stage.isFragment &&
+            output.hasEndpoints &&
+            ownerBlock.buildId === this.stage.state.sharedData.buildId;
         // A given value already prints as its variable, and Babylon declares a texture's level for the fragment shader only.
         if (!isWritten || isGiven(ownerBlock) || output.name === "level") return;
         if (value.length !== widthOf(output.type) || ownerBlock.isTeleportOut) return;
-        value.forEach((scalar, i) => this.printer.alias(scalar, output.associatedVariableName + componentSuffix(i, value.length)));
+        value.forEach((scalar, i) =>
+            this.printer.alias(scalar, output.associatedVariableName + componentSuffix(i, value.length)),
+        );
     }
 
     /** The value of each of a block's outputs. */
     private lift(block: Block): (Vec | undefined)[] {
         const { stage } = this;
-        const given = (): Vec[] => block.outputs.map((output) => givenValue(output, stage));
+        const given = (): Vec[] => block.outputs.map((output) => vertexValueOf(output, stage));
         if (isGiven(block)) return given();
         if (block.isTeleportOut) return feedsOf(block).map((feed) => this.valueOf(feed));
         if (block.isLoop) return [this.loop(block as LoopBlock)];
@@ -90,7 +102,8 @@ export class Lifter {
             if (feed && (this.find(feed)?.length || widthOf(feed.type))) inputs.set(input, this.valueOf(feed));
         }
         const refused = refusal(block);
-        if (refused && (this.outer || [...inputs.values()].flat().some(varies))) throw new Error(`cannot take a slope through ${describe(block)}: ${refused}.`);
+        if (refused && (this.outer || [...inputs.values()].flat().some(varies)))
+            throw new Error(`cannot take a slope through ${describe(block)}: ${refused}.`);
         if (refused) return given();
 
         if (block instanceof DeclaredBlock) {
@@ -104,22 +117,28 @@ export class Lifter {
             return byOutput(block, formula(named, block as never, stage));
         }
         const results = reemitted(block, stage, inputs);
-        return isA(block, "RandomNumberBlock") ? [results[0].map(withoutSlope)] : results;
+        return isA(block, "RandomNumberBlock") ? [results[0].map(withoutDerivative)] : results;
     }
 
     private loop(loop: LoopBlock): Vec {
         const count = feedOf(loop, "iterations");
-        return repeat(count ? this.valueOf(count)[0] : loop.iterations, this.valueOf(feedOf(loop, "input")!), (state, index) => {
-            const body = new Lifter(this.stage, this);
-            body.lifted.add(loop);
-            body.values.set(loop.output, state).set(loop.index, [index]);
-            const written = writersOf(loop).flatMap((writer) => feedOf(writer, "value") ?? []);
-            return written.length ? body.valueOf(written[written.length - 1]) : state;
-        });
+        return repeat(
+            count ? this.valueOf(count)[0] : loop.iterations,
+            this.valueOf(feedOf(loop, "input")!),
+            (state, index) => {
+                const body = new GraphToExpression(this.stage, this);
+                body.lifted.add(loop);
+                body.values.set(loop.output, state).set(loop.index, [index]);
+                const written = writersOf(loop).flatMap((writer) => feedOf(writer, "value") ?? []);
+                return written.length ? body.valueOf(written[written.length - 1]) : state;
+            },
+        );
     }
 }
 
 function byOutput(block: Block, results: Results): Vec[] {
     const isNamed = Object.getPrototypeOf(results) === Object.prototype;
-    return isNamed ? block.outputs.map(({ name }) => asVec((results as Record<string, Value>)[name])) : [asVec(results as Value)];
+    return isNamed
+        ? block.outputs.map(({ name }) => asVec((results as Record<string, Value>)[name]))
+        : [asVec(results as Value)];
 }

@@ -1,13 +1,13 @@
 /** The words that a block's ports are declared in. */
-import { type Float, isVec, type Value, type Vec, type Vec2, type Vec3, type Vec4 } from "../shader/maths.js";
+import { type Float, isVec, type Value, type Vec, type Vec2, type Vec3, type Vec4 } from "../../shader/maths.js";
 import type { MeshInput } from "./autoConnect.js";
-import type { Block, NodeMaterial, Port } from "../babylon/types.js";
-import type { Stage } from "./stage.js";
+import type { Block, NodeMaterial, Port } from "../../babylon/types.js";
+import type { Stage } from "../emit/stage.js";
 
 /** `V` is what the block's maths receives or returns for the port. */
 export interface PortDeclaration<V = unknown> {
     /** A value, an image source, either of those, or another of our blocks that hands over a whole description. */
-    readonly kind: "value" | "image" | "map" | "part";
+    readonly kind: "value" | "image" | "map" | "object";
     readonly width: number;
     readonly doc: string;
     readonly default?: Vec;
@@ -42,7 +42,13 @@ export type ValuesOf<P extends Ports> = { -readonly [K in keyof P]: P[K] extends
 export type ResultsOf<P extends Ports> = { [K in keyof P]: ValuesOf<P>[K] extends Vec ? Vec : ValuesOf<P>[K] };
 
 function value<V extends Value>(width: number, doc: string, fallback?: Value): PortDeclaration<V> {
-    return { kind: "value", width, doc, default: fallback === undefined || isVec(fallback) ? fallback : [fallback], isOptional: fallback !== undefined };
+    return {
+        kind: "value",
+        width,
+        doc,
+        default: fallback === undefined || isVec(fallback) ? fallback : [fallback],
+        isOptional: fallback !== undefined,
+    };
 }
 
 export const float = (doc: string, fallback?: number): PortDeclaration<Float> => value<Float>(1, doc, fallback);
@@ -51,8 +57,14 @@ export const vec2 = (doc: string, fallback?: Vec): PortDeclaration<Vec2> => valu
 export const vec3 = (doc: string, fallback?: Vec): PortDeclaration<Vec3> => value(3, doc, fallback);
 /** As an input, it also takes three components, with 1 for the fourth. */
 export const vec4 = (doc: string, fallback?: Vec): PortDeclaration<Vec4> => value(4, doc, fallback);
-export const color3 = (doc: string, fallback?: Vec): PortDeclaration<Vec3> => ({ ...vec3(doc, fallback), isColor: true });
-export const color4 = (doc: string, fallback?: Vec): PortDeclaration<Vec4> => ({ ...vec4(doc, fallback), isColor: true });
+export const color3 = (doc: string, fallback?: Vec): PortDeclaration<Vec3> => ({
+    ...vec3(doc, fallback),
+    isColor: true,
+});
+export const color4 = (doc: string, fallback?: Vec): PortDeclaration<Vec4> => ({
+    ...vec4(doc, fallback),
+    isColor: true,
+});
 export const matrix = (doc: string): PortDeclaration<Vec> => value<Vec>(16, doc);
 
 export function optional<V>(port: PortDeclaration<V>): PortDeclaration<V | undefined> {
@@ -63,6 +75,9 @@ export function orFloat<V extends Vec>(port: PortDeclaration<V>): PortDeclaratio
     return { ...port, takesFloat: true };
 }
 
-export function onlyIf<V>(isNeeded: (block: Block) => boolean, port: PortDeclaration<V>): PortDeclaration<V | undefined> {
+export function onlyIf<V>(
+    isNeeded: (block: Block) => boolean,
+    port: PortDeclaration<V>,
+): PortDeclaration<V | undefined> {
     return { ...optional(port), isNeeded };
 }
