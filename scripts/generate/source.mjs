@@ -6,7 +6,7 @@ import { build } from "esbuild";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-const MODULES = ["register", "babylon/types", "graph/points", "shader/node", "shader/printer"];
+const MODULES = ["register", "babylon/types", "graph/define/points", "shader/node", "shader/printer"];
 // A file inside the project, so that its imports of Babylon resolve.
 const outfile = join(ROOT, ".cache", `source-${process.pid}.mjs`);
 const contents = MODULES.map((module) => `export * from "./src/${module}.ts";`).join("\n");

@@ -38,6 +38,8 @@ export function definesFor(graph: NodeMaterial, mesh: AbstractMesh, given: Recor
     const defines = new NodeMaterialDefines();
     for (const [name, value] of Object.entries(given)) defines.setValue(name, value, true);
     privateMember<Method<[AbstractMesh, Defines]>>(graph, "_prepareDefinesForAttributes").call(graph, mesh, defines);
+    // The host writes the targets.
+    defines.PREPASS = false;
     return defines;
 }
 

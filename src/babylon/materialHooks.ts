@@ -16,7 +16,7 @@ import {
 
 type Undo = () => void;
 
-export function blendAlsoWhere(material: NodeMaterial, test: (mesh: AbstractMesh) => boolean): Undo {
+export function blendAlsoWhere(material: Material, test: (mesh: AbstractMesh) => boolean): Undo {
     return wrap(material, "needAlphaBlendingForMesh", (needs, mesh: AbstractMesh) => needs(mesh) || test(mesh));
 }
 

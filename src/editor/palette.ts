@@ -39,8 +39,7 @@ function withOwnSection(
 
 /** Lists every block in the palette and the search box. Nothing is stored, so other pages of the site see no trace. */
 export function addToPalette({ state, graph, canvas, palette }: Editor): void {
-    // A formula is written in code, and an empty one is of no use.
-    const classes = new Map([...registeredBlocks()].filter(([name]) => name !== "FormulaBlock"));
+    const classes = registeredBlocks();
     const tooltips = Object.fromEntries([...classes].map(([name, { declaration }]) => [name, declaration.summary]));
 
     addCustomEntries(palette, tooltips);

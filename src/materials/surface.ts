@@ -5,8 +5,9 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { Vector2 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { type Block, type Port, type Scene, SystemValue } from "../babylon/types.js";
 import { ApplyNormalMapBlock } from "../blocks/normals/applyNormalMapBlock.js";
-import { PIXEL_SOCKETS, type PixelSocket, prefixed } from "../blocks/surface/pixelSockets.js";
+import { PIXEL_SOCKET_NAMES, PIXEL_SOCKETS, type PixelSocket, prefixed } from "../blocks/surface/pixelSockets.js";
 import { SurfaceInputBlock } from "../blocks/surface/surfaceInputBlock.js";
+import { dependencies } from "../graph/query/links.js";
 import { transformed, uniform, wire } from "../graph/wiring.js";
 import { listOf, type SocketName, type Sockets, type SocketSets, type SurfaceOptions } from "./sockets.js";
 import { SurfaceGraph } from "./surfaceGraph.js";
@@ -27,12 +28,10 @@ export const isUntouched = (input: Port): boolean => untouched.has(input);
 function startOf(name: PixelSocket): Port {
     const numbers = PIXEL_SOCKETS[name].default as number[];
     // Babylon reserves the name "normal".
-    const start = uniform(
+    return uniform(
         name === "normal" ? "normal map" : name,
         [numbers[0], Vector2.FromArray(numbers), Color3.FromArray(numbers)][numbers.length - 1],
     );
-    untouched.add(start);
-    return start;
 }
 
 export function transparencyModeFor({ alphaBlend, alphaCutoff }: SurfaceOptions): number {
@@ -82,12 +81,8 @@ export class Surface {
     /** The socket's own value, after every set has had its turn. */
     value(name: PixelSocket): Port {
         return this.graph.once(`${name} socket`, () => {
-            const input = this.graph.once(SurfaceInputBlock, () => new SurfaceInputBlock("Surface input"));
-            if (!this.isHosted) {
-                const own = this.through(this.ownSets, name, startOf(name));
-                own.connectTo(input[prefixed("own", name)]);
-                if (isUntouched(own)) untouched.add(input[name]);
-            }
+            const { input } = this;
+            if (!this.isHosted && !this.ownSets.some((sockets) => sockets[name])) untouched.add(input[name]);
             return this.through(this.sets, name, input[name]);
         });
     }
@@ -119,6 +114,7 @@ export class Surface {
             graph.relative(graph.worldPosition),
             graph.system(SystemValue.ViewProjection),
         ).output;
+        if (!this.isHosted) this.connectOwnValues(output);
         material.backFaceCulling = !graph.options.twoSided;
         // Said outright, or a glTF mesh with four-component colours would be sorted and drawn as transparent.
         material.transparencyMode = transparencyModeFor(graph.options);
@@ -132,6 +128,21 @@ export class Surface {
         const material = this.fill(newMaterial(name, this.graph.scene), output);
         material.build();
         return material;
+    }
+
+    private get input(): SurfaceInputBlock {
+        return this.graph.once(SurfaceInputBlock, () => new SurfaceInputBlock("Surface input"));
+    }
+
+    /** Only values that something reads are made. One that a socket has replaced would share its name with the new one. */
+    private connectOwnValues(output: Block): void {
+        const { input } = this;
+        const used = dependencies(output);
+        for (const name of PIXEL_SOCKET_NAMES.filter((one) =>
+            input[one].connectedBlocks.some((block) => used.has(block)),
+        )) {
+            this.through(this.ownSets, name, startOf(name)).connectTo(input[prefixed("own", name)]);
+        }
     }
 
     private through(sets: readonly Sockets[], name: SocketName, start: Port): Port {

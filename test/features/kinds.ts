@@ -1,6 +1,7 @@
 /** Each kind of material of ours, with the PBRMaterial and the hand-moved vertices that should draw the same. */
 import * as B from "@babylonjs/core";
 import * as S from "../../src/index.js";
+import { mul } from "../../src/shader.js";
 import { byteTexture, timesOne } from "../harness/graphs.js";
 import { weighted, weightsOf } from "../harness/layerReference.js";
 import { dot, minus, pack, plus, times, unit } from "../harness/numbers.js";
@@ -138,7 +139,10 @@ export const KINDS = {
         ours: ({ albedoTexture }, scene, options) =>
             S.createSurfaceMaterial("leaf", scene, leaf(albedoTexture, options)),
         hosted(stock) {
-            const sockets = leaf(stock.albedoTexture);
+            const texture = stock.albedoTexture;
+            // It starts as the material's own alpha, which may have faded below the usual cut-off.
+            const alpha = S.formula((own, { sample }) => mul(own, sample(texture)[3]));
+            const sockets = { ...leaf(texture, { alphaCutoff: 0.2 }), alpha };
             Object.assign(stock, {
                 albedoTexture: null,
                 transparencyMode: null,

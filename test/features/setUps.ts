@@ -350,7 +350,8 @@ export function subMeshes({ mesh, material, scene }) {
     mesh.material = set(new B.MultiMaterial("both", scene), {
         subMaterials: [material, plainMaterial(scene, [0, 1, 0], { disableColorWrite: true, disableDepthWrite: true })],
     });
-    mesh.subMeshes[0].indexCount = 0.75 * mesh.getTotalIndices();
+    const sixth = mesh.getTotalIndices() / 6;
+    set(mesh.subMeshes[0], { indexStart: sixth, indexCount: 5 * sixth });
 }
 
 export function crossedBy(s, material) {

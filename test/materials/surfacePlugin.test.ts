@@ -198,10 +198,10 @@ onBackends("A surface plugin", (test) => {
         set(ball, { isVisible: true, material: _material });
         const errors = [];
         for (let i = 0; i < 200 && !errors.length; i++) {
-frame(scene);
-errors.push(...takeErrors());
-await pause(10);
-}
+            frame(scene);
+            errors.push(...takeErrors());
+            await pause(10);
+        }
         expect(errors).to.have.length(1);
         expect(errors[0]).to.match(/Material "theirs" is not drawn on "ball": it needs \d+ samplers/);
         await expectAlike(await pictureOf(ball, _material), empty, 0, "refused");

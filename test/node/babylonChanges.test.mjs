@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { expect } from "chai";
+import { FRAGMENT, HostText, VERTEX } from "../../dist/babylon/hostText.js";
 import * as stockText from "../../dist/babylon/stockText.js";
 import { splitAtEntry } from "../../dist/babylon/shaderSource.js";
 
@@ -68,6 +69,14 @@ async function useEverything(B, S) {
         ),
         S.createSurfaceMaterial("own code", scene, { position: byOwnCode }),
     ];
+    const host = Object.assign(new B.PBRMaterial("host", scene), { metallic: 0, reflectionTexture: null });
+    const turning = (_color, graph) =>
+        S.wire(Object.assign(new B.TransformBlock("turn"), { target: B.NodeMaterialBlockTargets.Fragment }), {
+            vector: graph.normal,
+            transform: graph.system(B.NodeMaterialSystemValues.World),
+        }).xyz;
+    const plugin = S.applySurface(host, [S.wobble(), { albedo: turning }]);
+    materials.push(host);
     const plain = S.createSurfaceMaterial("plain", scene);
     S.rebuildNormals(plain);
     const meshes = [
@@ -94,6 +103,7 @@ async function useEverything(B, S) {
         outputRenderTarget: Object.assign(new B.RenderTargetTexture("eyes", 4, scene), { getViewCount: () => 2 }),
     });
     await draw();
+    plugin.dispose();
     engine.dispose();
 }
 
@@ -142,6 +152,22 @@ describe("A change in Babylon", () => {
             );
         });
     }
+
+    for (const [name, place] of Object.entries({ ...VERTEX, ...FRAGMENT })) {
+        it(`to the place in a stock material's shader called ${name} gives our error`, () => {
+            expect(() => new HostText("nothing that it knows;").insertAfter(place, "")).to.throw(
+                /cannot find the code for .* in Babylon\.js 9\./,
+            );
+        });
+    }
+
+    it("that renames a variable of PBRMaterial's shader stops a material with a surface alone, with our error", async () => {
+        expect(
+            await complaintsWith(babylonCode.replaceAll("metallicReflectanceFactors", "factorsOfReflectance")),
+        ).to.match(
+            /Material "host" is not drawn on "box": babylonjs-surface-blocks cannot find the code for the variable metallicReflectanceFactors/,
+        );
+    });
 
     const TEXTS = {
         CUSTOM_FRAGMENT_BEFORE_FOG: "CUSTOM_FRAGMENT_BEFORE_HAZE",

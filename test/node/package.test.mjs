@@ -77,10 +77,16 @@ describe("The package", () => {
 
     it("brings no host or effect that is not asked for from its pure entry", () => {
         const filesOf = (names) => bundled(names, "pure").files.join();
-        const effects = /heightBlend|gerstner|displacement|detailNormal|wobble|formula/i;
-        expect(filesOf("createSurfaceMaterial, toNodeMaterial")).not.to.match(/materials\/plugin/).and.not.match(effects);
-        expect(filesOf("applySurface")).not.to.match(/toNodeMaterial|brushedMetal/).and.not.match(effects);
-        expect(filesOf("RNMBlendBlock, registerBlock")).not.to.match(/materials\/|scene\//).and.not.match(effects);
+        const effects = /heightBlend|gerstner|displacement|detailNormal|wobble|formulaBlock/i;
+        expect(filesOf("createSurfaceMaterial, toNodeMaterial"))
+            .not.to.match(/materials\/plugin/)
+            .and.not.match(effects);
+        expect(filesOf("applySurface"))
+            .not.to.match(/toNodeMaterial|brushedMetal/)
+            .and.not.match(effects);
+        expect(filesOf("RNMBlendBlock, registerBlock"))
+            .not.to.match(/materials\/|scene\//)
+            .and.not.match(effects);
     });
 
     it("registers nothing from its pure entry, and bundles nothing of Babylon", () => {

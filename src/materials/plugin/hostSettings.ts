@@ -3,9 +3,9 @@ import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.
 
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
-import { blendOnlyWhere } from "../../babylon/materialHooks.js";
+import { blendAlsoWhere, blendOnlyWhere } from "../../babylon/materialHooks.js";
 import { declareUvs } from "../../babylon/plugins.js";
-import type { Material } from "../../babylon/types.js";
+import type { AbstractMesh, Material } from "../../babylon/types.js";
 import { isA } from "../../graph/query/links.js";
 import { transparencyModeFor } from "../surface.js";
 import {
@@ -37,12 +37,14 @@ export function propertiesFor({ blocks, pbr, changed }: GraphParts, host: PBRMat
     };
 }
 
-/** Paint in a mesh's vertex alpha must not make it see-through. Gives a function that undoes this. */
-export function ignoreVertexAlpha(host: Material): () => void {
-    return blendOnlyWhere(
-        host,
-        (mesh) => host.transparencyMode !== null || mesh.visibility < 1 || host.needAlphaBlending(),
-    );
+/** Has the host blend the meshes that it would blend with no graph, and no others. Gives a function that undoes this. */
+export function keepBlending({ end }: GraphParts, host: Material, replaced: HostProperties): (() => void) | undefined {
+    const isFaded = (mesh: AbstractMesh): boolean => mesh.visibility < 1 || host.alpha < 1;
+    // With a mode of its own it would no longer fade.
+    if (replaced.transparencyMode === null) return blendAlsoWhere(host, isFaded);
+    if (!end.colorsArePaint) return undefined;
+    // Paint in a mesh's vertex alpha must not make it see-through.
+    return blendOnlyWhere(host, (mesh) => host.transparencyMode !== null || isFaded(mesh) || host.needAlphaBlending());
 }
 
 /** A new PBRMaterial counts as specular-glossiness until it is given a metallic or a roughness. */

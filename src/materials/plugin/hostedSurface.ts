@@ -12,7 +12,7 @@ import { HOSTED, setHost } from "../../graph/query/hosts.js";
 import { type GraphParts, partsOf } from "./graphParts.js";
 import { HOST_FRAME, leaveLightingToHost } from "./hostedBuild.js";
 import { type HostedProgram, hostedProgram } from "./hostedProgram.js";
-import { type HostProperties, ignoreVertexAlpha, propertiesFor } from "./hostSettings.js";
+import { type HostProperties, keepBlending, propertiesFor } from "./hostSettings.js";
 import { usesHostFrame } from "./socketExchanges.js";
 
 const numbersByEngine = new WeakMap<object, Map<string, number>>();
@@ -43,7 +43,7 @@ export class HostedSurface {
     private readonly numbersByDefines = new Map<string, number>();
     private given: HostProperties = {};
     private undoBuild?: () => void;
-    private undoPaint?: () => void;
+    private undoBlending?: () => void;
 
     constructor(
         readonly graph: NodeMaterial,
@@ -100,7 +100,7 @@ export class HostedSurface {
         const { host, replaced, given } = this;
         for (const key of Object.keys(replaced) as (keyof HostProperties)[])
             if (host[key] === given[key]) Object.assign(host, { [key]: replaced[key] });
-        this.undoPaint = void this.undoPaint?.();
+        this.undoBlending = void this.undoBlending?.();
         this.replaced = {};
     }
 
@@ -112,7 +112,7 @@ export class HostedSurface {
             Object.keys(this.given).map((key) => [key, host[key as keyof HostProperties]]),
         );
         Object.assign(host, this.given);
-        if (parts.end.colorsArePaint) this.undoPaint = ignoreVertexAlpha(host);
+        this.undoBlending = keepBlending(parts, host, this.replaced);
     }
 
     private takeBuild(parts: GraphParts): void {
