@@ -1,7 +1,8 @@
 /** The `/shader` entry: the words that the package's own blocks are written in. It has no side effects. */
 export { fromMesh } from "./graph/define/autoConnect.js";
 export type { Declaration } from "./graph/define/declaration.js";
-export { type BlockClass, defineBlock } from "./graph/define/defineBlock.js";
+export type { BlockClass } from "./graph/define/defineBlock.js";
+export { defineUserBlock as defineBlock } from "./graph/define/defineUserBlock.js";
 export { direction, point, tangent } from "./graph/define/fittingOutput.js";
 export type { Image } from "./graph/emit/image.js";
 export { image } from "./graph/define/objectPorts.js";

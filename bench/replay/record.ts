@@ -29,10 +29,11 @@ function textureOf(engine: Engine, unit: number) {
         (key) => [key, gl.getTexParameter(gl.TEXTURE_2D, key)],
     );
     gl.activeTexture(active);
-    const { width, _bufferView } = engine
+    const { width, height, _bufferView } = engine
         .getLoadedTexturesCache()
         .find(({ _hardwareTexture }) => _hardwareTexture?.underlyingResource === bound);
-    return { side: width, parameters, blob: blobOf(_bufferView as Uint8Array) };
+    const bytes = new Uint8Array(_bufferView.buffer, _bufferView.byteOffset, _bufferView.byteLength);
+    return { size: [width, height], isFloat: _bufferView instanceof Float32Array, parameters, blob: blobOf(bytes) };
 }
 
 /** All that the coming draw call reads. Lit materials keep their lights in uniform blocks, and are left out. */

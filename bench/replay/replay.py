@@ -12,7 +12,7 @@ BATCH_SECONDS = 0.02
 
 TEXTURE_2D, TEXTURE0, RGBA, RGBA8, UNSIGNED_BYTE, FLOAT, TRIANGLES = 0xDE1, 0x84C0, 0x1908, 0x8058, 0x1401, 0x1406, 4
 ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, STATIC_DRAW, FRAMEBUFFER, COLOR_ATTACHMENT0 = 0x8892, 0x8893, 0x88E4, 0x8D40, 0x8CE0
-LINK_STATUS, RENDERER, COLOR_BUFFER_BIT = 0x8B82, 0x1F01, 0x4000
+LINK_STATUS, RENDERER, COLOR_BUFFER_BIT, RGBA32F = 0x8B82, 0x1F01, 0x4000, 0x8814
 EGL_PLATFORM_DEVICE, EGL_OPENGL_ES_API, EGL_CONTEXT_MAJOR_VERSION, EGL_NONE = 0x313F, 0x30A0, 0x3098, 0x3038
 
 egl, gl = CDLL("libEGL.so.1"), CDLL("libGLESv2.so.2")
@@ -44,11 +44,12 @@ def bind_new_buffer(target, data):
     gl.glBufferData(target, c_void_p(len(data)), data, STATIC_DRAW)
 
 
-def new_texture(side, data=None, parameters=()):
+def new_texture(size, data=None, parameters=(), is_float=False):
     texture = generated(gl.glGenTextures)
     gl.glBindTexture(TEXTURE_2D, texture)
-    gl.glTexImage2D(TEXTURE_2D, 0, RGBA8, side, side, 0, RGBA, UNSIGNED_BYTE, data)
-    gl.glGenerateMipmap(TEXTURE_2D)
+    gl.glTexImage2D(TEXTURE_2D, 0, RGBA32F if is_float else RGBA8, *size, 0, RGBA, FLOAT if is_float else UNSIGNED_BYTE, data)
+    if not is_float:
+        gl.glGenerateMipmap(TEXTURE_2D)
     for key, value in parameters:
         gl.glTexParameteri(TEXTURE_2D, key, value)
     return texture
@@ -85,7 +86,7 @@ def drawer(draw, blobs):
         at, texture, values = gl.glGetUniformLocation(program, uniform["name"].encode()), uniform.get("texture"), uniform.get("values")
         if texture:
             gl.glUniform1i(at, len(textures))
-            textures.append(new_texture(texture["side"], blobs[texture["blob"]], texture["parameters"]))
+            textures.append(new_texture(texture["size"], blobs[texture["blob"]], texture["parameters"], texture["isFloat"]))
         elif len(values) == 16:
             gl.glUniformMatrix4fv(at, 1, 0, (c_float * 16)(*values))
         else:
@@ -119,7 +120,7 @@ def picture_of(draw, side):
 def rows_of(case, blobs):
     side = case["side"]
     gl.glBindFramebuffer(FRAMEBUFFER, generated(gl.glGenFramebuffers))
-    gl.glFramebufferTexture2D(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, new_texture(side), 0)
+    gl.glFramebufferTexture2D(FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, new_texture((side, side)), 0)
     gl.glViewport(0, 0, side, side)
     draws = {name: drawer(draw, blobs) for name, draw in case["draws"].items()}
     pictures = {name: picture_of(draw, side) for name, draw in draws.items()}

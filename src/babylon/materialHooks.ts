@@ -75,6 +75,10 @@ export function beforeBuild(material: NodeMaterial, mayBuild: () => boolean): Un
     return wrap(material, "build", (build, ...options) => void (mayBuild() && build(...options)));
 }
 
+export function blendAlsoWhen(material: Material, test: () => boolean): Undo {
+    return wrap(material, "needAlphaBlending", (needs) => needs() || test());
+}
+
 export function blendOnlyWhere(material: Material, test: (mesh: AbstractMesh) => boolean): Undo {
     return wrap(material, "needAlphaBlendingForMesh", (needs, mesh: AbstractMesh) => needs(mesh) && test(mesh));
 }

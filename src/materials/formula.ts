@@ -1,7 +1,7 @@
 /** Sockets and values that are written as maths, in place of wired blocks. */
 import { AnimatedInputBlockTypes } from "@babylonjs/core/Materials/Node/Blocks/Input/animatedInputBlockTypes.js";
 import type { Color3, Color4 } from "@babylonjs/core/Maths/math.color.pure.js";
-import type { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { type BaseTexture, type InputBlock, type Port, PortType, widthOf } from "../babylon/types.js";
 import { FormulaBlock } from "../blocks/formula/formulaBlock.js";
 import { FORMULA_VERSION } from "../blocks/formula/savedFormula.js";
@@ -16,11 +16,13 @@ import type { SurfaceGraph } from "./surfaceGraph.js";
 
 type ValueOf<T> = T extends number
     ? Float
-    : T extends Vector4 | Color4
-      ? Vec4
-      : T extends Vector3 | Color3
-        ? Vec3
-        : Vec2;
+    : T extends readonly number[]
+      ? { readonly [K in keyof T]: Float }
+      : T extends Vector4 | Color4
+        ? Vec4
+        : T extends Vector3 | Color3
+          ? Vec3
+          : Vec2;
 
 /** What a formula can read. Each thing that it does read becomes an input of its block. */
 export interface FormulaInputs {
@@ -38,8 +40,11 @@ export interface FormulaInputs {
     /** Vertex or instance colours, and (0, 0, 0, 1) where there are none. */
     readonly paint: Vec4;
     readonly graph: SurfaceGraph;
-    /** A value that can be changed through `getBlockByName(name).value`, with no recompile. Formulas share one by its name. */
-    uniform<T extends number | Vector2 | Vector3 | Vector4 | Color3 | Color4>(name: string, value: T): ValueOf<T>;
+    /** A value that can be changed later, as the input block of this name. Formulas that give the same name and value share one. */
+    uniform<const T extends number | readonly number[] | Vector2 | Vector3 | Vector4 | Color3 | Color4>(
+        name: string,
+        value: T,
+    ): ValueOf<T>;
     /** A texel as it is stored, by default at the mesh's uvs. The texture's own scale and offset apply. */
     sample(texture: BaseTexture, uv?: Vec): Vec4;
     /** The same, with its colour made linear. */
@@ -47,6 +52,13 @@ export interface FormulaInputs {
     /** What any output of the graph holds, as an array even of one number. */
     read(port: Port): Vec;
 }
+
+/** Looking a block up by one of these would find the mesh's. */
+const ATTRIBUTE_NAME = /^(position|normal|tangent|color|uv\d?|world\d|matrices\w+)$/;
+const UNIFORM_VALUE = {
+    ...either(NUMBER, VECTOR2, COLOR),
+    expected: "a finite number, vector or colour, or an array of 2 to 4",
+};
 
 function timeInput(name: string): Port {
     const time = uniform(name, 0);
@@ -126,19 +138,7 @@ class Recorder {
                 return read("paint", graph.paint.paint);
             },
             graph,
-            uniform(name, value) {
-                checkValue(
-                    label,
-                    `uniform ${JSON.stringify(checkValue(label, "a uniform's name", name, TEXT))}`,
-                    value,
-                    either(NUMBER, VECTOR2, COLOR),
-                );
-                const scalars = read(
-                    name,
-                    graph.once(`uniform ${name}`, () => uniform(name, value)),
-                );
-                return (scalars.length === 1 ? scalars[0] : scalars) as never;
-            },
+            uniform: (name, value) => this.uniform(name, value) as never,
             sample: sampler(false),
             sampleColor: sampler(true),
             read: (port) => read(port?.name, port),
@@ -167,6 +167,21 @@ class Recorder {
         for (const [port, { name }] of values) port.connectTo(block.getInputByName(name)!);
         for (const { source, name } of images) source.connectTo(block.getInputByName(name)!);
         return block.output;
+    }
+
+    private uniform(name: string, given: unknown): Value {
+        const what = `uniform ${JSON.stringify(checkValue(this.label, "a uniform's name", name, TEXT))}`;
+        if (ATTRIBUTE_NAME.test(name))
+            throw new Error(`${this.label}: ${what} has the name of a mesh's attribute. Give it another.`);
+        const value = Array.isArray(given)
+            ? ([Vector2, Vector3, Vector4][given.length - 2]?.FromArray(given) ?? given)
+            : given;
+        checkValue(this.label, what, value, UNIFORM_VALUE);
+        const scalars = this.read(
+            name,
+            this.graph.once(`${what} ${String(value)}`, () => uniform(name, value)),
+        );
+        return scalars.length === 1 ? scalars[0] : scalars;
     }
 
     private sample(texture: BaseTexture, isColor: boolean, uv: Vec = this.read("uv", this.graph.uvOf(texture))): Vec4 {

@@ -14,6 +14,9 @@ import {
 import { ifLess } from "./primitives.js";
 import type { Printer } from "./printer.js";
 
+/** WebGPU otherwise refuses to sample in a branch or a loop that it cannot prove all pixels take. */
+const ALLOW_SAMPLES_ANYWHERE = "#define DISABLE_UNIFORMITY_ANALYSIS";
+
 /** One result of a branch or a loop, under the name that it was last printed with. */
 const resultOf = (whole: Node, index: number, names: () => string[], derivatives?: NodeTraits["derivatives"]): Node =>
     new Node({ form: { kind: "component", index }, print: () => names()[index], derivatives }, [whole]);
@@ -51,8 +54,7 @@ export function branch(
         results = otherwise.map((_, i) => printer.declare(1, texts[i]));
         before.forEach((value, i) => printer.alias(value, printer.declare(1, texts[otherwise.length + i])));
         const inner = printer.inner();
-        // WebGPU refuses to sample in a branch that it cannot prove all pixels take.
-        if (before.length) printer.line("#define DISABLE_UNIFORMITY_ANALYSIS");
+        if (before.length) printer.line(ALLOW_SAMPLES_ANYWHERE);
         printer.line(`if (${test} > 0.0) {`);
         enter?.(inner);
         assign(inner, results, inside);
@@ -70,7 +72,9 @@ export function branch(
 }
 
 const needsNeighbors = ({ traits: { form, primitive } }: Node): boolean =>
-    (form?.kind === "sample" && form.isFiltered) || /^dd[xy]$/.test(primitive?.name ?? "");
+    (form?.kind === "sample" && form.isFiltered) ||
+    (form?.kind === "loop" && form.body.some(needsNeighbors)) ||
+    /^dd[xy]$/.test(primitive?.name ?? "");
 
 /**
  * `inside` where the condition is positive, and else `otherwise`, with the work of `inside` skipped. Filtered samples
@@ -105,6 +109,8 @@ function loopOver(
     const print = (printer: Printer, [turns, ...texts]: string[]): string => {
         results = texts.map((text) => printer.declare(1, text));
         const counter = printer.freshName();
+        // Its count may differ from pixel to pixel.
+        if (body.some(needsNeighbors)) printer.line(ALLOW_SAMPLES_ANYWHERE);
         const [declaration, toInteger] = printer.language === "wgsl" ? ["var", "i32"] : ["int", "int"];
         printer.line(`for (${declaration} ${counter} = 0; ${counter} < ${toInteger}(${turns}); ${counter}++) {`);
         names.set(index, `${printer.type(1)}(${counter})`);

@@ -24,7 +24,11 @@ type OfWidth<Width> = [Width] extends [never]
           ? Vec4
           : Vec;
 /** A vector if any argument is one. */
-type Widest<T extends readonly Value[]> = [Extract<T[number], Vec>] extends [never] ? Float : OfWidth<Widths<T>>;
+type Widest<T extends readonly Value[]> = [Extract<T[number], Vec>] extends [never]
+    ? [T[number]] extends [number]
+        ? number
+        : Float
+    : OfWidth<Widths<T>>;
 type PerComponent = <const T extends readonly Value[]>(...args: OfOneWidth<T>) => Widest<T>;
 
 export const isVec = (value: Value): value is Vec => Array.isArray(value);

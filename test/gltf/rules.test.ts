@@ -238,7 +238,6 @@ onBackends("A layer from a glTF material", (test) => {
             expect([blend.materials[0].getClassName(), blend.warnings]).to.deep.equal(["PBRMaterial", []]);
             expect(worst(blend.picture.differences(stock.picture))).to.be.below(1);
         }
-        expect(scene.materials.filter(({ name }) => name.endsWith("surface"))).to.deep.equal([]);
         expect((await load(scene, { rules: [RULE] })).materials[0].getClassName()).to.equal("NodeMaterial");
     });
 

@@ -2,12 +2,12 @@
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import * as S from "../../src/index.js";
-import { add, defineBlock, float, mul, repeat, sin, sub, vec3, when, xyz } from "../../src/shader.js";
-import { onBackends } from "../harness/backends.js";
+import { add, ddx, defineBlock, float, mul, repeat, sin, sub, vec3, when, xyz } from "../../src/shader.js";
+import { onBackends, takeErrors } from "../harness/backends.js";
 import { attribute, reloaded } from "../harness/graphs.js";
 import { expectAlike, litBall, pbrWith, pictureOf, stripes } from "../harness/hosts.js";
 import { worst } from "../harness/numbers.js";
-import { built, render } from "../harness/render.js";
+import { built, pause, render } from "../harness/render.js";
 import { errorsAgainstGeometry, fineGround, perVertex } from "../harness/vertices.js";
 
 /** The block of docs/own-maths.md. */
@@ -102,6 +102,39 @@ onBackends("A formula", (test) => {
         );
     });
 
+    test("samples a texture in a loop, in a branch or with a count of each pixel's own", async (scene) => {
+        const ball = litBall(scene);
+        const texture = stripes(scene);
+        const drawn = async (maths) =>
+            pictureOf(ball, await built(S.createSurfaceMaterial("blurred", scene, { albedo: S.formula(maths) })));
+        const summed = (count, { sample, uv }) =>
+            repeat(count, [0], ([total], i) => [add(total, mul(sample(texture, add(uv, mul(i, 0.02)))[0], 0.5))]);
+        const expected = await drawn((_, { sample, uv }) =>
+            mul(add(sample(texture, uv)[0], sample(texture, add(uv, 0.02))[0]), 0.5),
+        );
+        await expectAlike(
+            await drawn((_, inputs) => when(add(inputs.uv[0], 1), summed(2, inputs), [0])),
+            expected,
+            1,
+            "loop in a branch",
+        );
+        await expectAlike(
+            await drawn((_, inputs) => summed(add(mul(inputs.uv[0], 0.5), 2.25), inputs)),
+            expected,
+            1,
+            "loop of own count",
+        );
+    });
+
+    test("keeps two values of one name apart, so two wobbles have two amplitudes", (scene) => {
+        const material = S.createSurfaceMaterial("twice", scene, [
+            S.wobble({ amplitude: 0.1 }),
+            S.wobble({ amplitude: 0.02 }),
+        ]);
+        const amplitudes = material.getInputBlocks().filter(({ name }) => name === "wobble amplitude");
+        expect(amplitudes.map(({ value }) => value)).to.have.members([0.1, 0.02]);
+    });
+
     test("keeps users' names out of its shader", async (scene) => {
         const name = '"; }\n#include<nothing>';
         const material = S.createSurfaceMaterial("named", scene, {
@@ -118,9 +151,21 @@ onBackends(
         test("in a formula is named", (scene) => {
             const made = (maths) => () => S.createSurfaceMaterial("bad", scene, { albedo: S.formula(maths, "Mine") });
             expect(made(([x, y]) => [x, y])).to.throw(/Mine: its socket holds 3 numbers, and the formula gives 2/);
-            expect(made(([x]) => x + 1)).to.throw(/Mine: .*Use add/);
+            expect(made(([x]) => x + 1)).to.throw(/Use add/);
+            expect(made(([x]) => (x > 0.5 ? 1 : 0))).to.throw(/Use add/);
+            expect(made((_, { uniform }) => uniform("color", [1, 0, 0]))).to.throw(
+                /Mine: uniform "color" has the name of a mesh's attribute/,
+            );
             expect(made((color, { uniform }) => mul(color, uniform("gain", NaN)))).to.throw(/Mine.*gain/);
             expect(made((color) => add(color, [1, 2]))).to.throw(/2 and 3/);
+        });
+
+        test("in the vertex shader is named", async (scene) => {
+            const material = S.createSurfaceMaterial("bad", scene, {
+                position: S.formula((point) => add(point, ddx(point)), "Mine"),
+            });
+            while (material.buildIsInProgress) await pause();
+            expect(takeErrors().join()).to.match(/"Mine": ddx compares pixels/);
         });
 
         test("in a file is named, whether damaged or newer", async (scene) => {

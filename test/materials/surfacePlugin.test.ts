@@ -8,7 +8,7 @@ import { expectAlike, expectUnlike, litBall, pbrWith, pictureOf, stripes } from 
 import { range } from "../harness/numbers.js";
 import { bumps } from "../harness/pbr.js";
 import { savableTexture } from "../harness/readyMade.js";
-import { built, frame, pause } from "../harness/render.js";
+import { built, frame, pause, render, UNDRAWN } from "../harness/render.js";
 
 const { Color3 } = B;
 const set = Object.assign;
@@ -72,8 +72,9 @@ onBackends("A surface plugin", (test) => {
         await apply(material, painted(GREEN));
         await expectAlike(await pictureOf(ball, material), green, 0, "applied again");
         await expectAlike(green, await pictureOf(ball, pbrWith(scene, { albedoColor: GREEN })), 1, "second graph");
+        const { graph } = plugin;
         material.dispose();
-        expect(scene.materials.filter(({ name }) => name.endsWith("surface"))).to.deep.equal([]);
+        expect(graph.attachedBlocks).to.deep.equal([]);
     });
 
     test("follows its inputs, its host's properties and edits of its graph, frozen or not", async (scene) => {
@@ -101,6 +102,76 @@ onBackends("A surface plugin", (test) => {
         await built(graph);
         await expectAs({ albedoColor: BLUE, roughness: 0.2, emissiveColor: GREEN }, "edited");
     });
+
+    test("starts from its own host's clear coat and anisotropy, whichever other material has the same graph", async (scene) => {
+        const ball = litBall(scene);
+        const halved = (name) => S.formula((value) => mul(value, 0.5), name);
+        const sockets = { clearCoat: halved("coat"), anisotropy: halved("grain") };
+        const finished = (material, intensity) => {
+            set(material.clearCoat, { isEnabled: true, intensity, roughness: 0.2, useRoughnessFromMainTexture: false });
+            set(material.anisotropy, { isEnabled: true, intensity });
+            return material;
+        };
+        const [bare, coated] = [pbrWith(scene, { metallic: 0.7 }), finished(pbrWith(scene, { metallic: 0.7 }), 1)];
+        for (const material of [bare, coated]) await apply(material, sockets);
+        await pictureOf(ball, bare);
+        ball.clone("keeps the effect").position.z = -100;
+        const expected = await pictureOf(ball, finished(pbrWith(scene, { metallic: 0.7 }), 0.5));
+        await expectAlike(await pictureOf(ball, coated), expected, 1, "own coat");
+        await pictureOf(ball, bare);
+        await expectAlike(await pictureOf(ball, finished(bare, 1)), expected, 1, "coat added later");
+    });
+
+    test("keeps its owner's later settings through a rebuild and a clone, and a new cut-off builds nothing", async (scene) => {
+        const ball = litBall(scene);
+        const material = pbrWith(scene);
+        const { graph } = await apply(material, leaf(scene));
+        let builds = 0;
+        graph.onBuildObservable.add(() => builds++);
+        await pictureOf(ball, set(material, { alphaCutOff: 0.8, backFaceCulling: true }));
+        expect(builds).to.equal(0);
+        graph.build();
+        for (const one of [material, material.clone("clone")])
+            expect(one).to.include({ alphaCutOff: 0.8, backFaceCulling: true });
+    });
+
+    test("tests its alpha socket, and no longer blends it, once the material has a cut-out map", async (scene) => {
+        const ball = litBall(scene);
+        const material = pbrWith(scene);
+        await apply(material, { alpha: S.formula((alpha) => mul(alpha, 0.9)) });
+        expect(material.needAlphaBlendingForMesh(ball)).to.equal(true);
+        const albedoTexture = set(stripes(scene), { hasAlpha: true });
+        const expected = await pictureOf(
+            ball,
+            pbrWith(scene, { albedoTexture, alpha: 0.9, transparencyMode: B.Material.MATERIAL_ALPHATEST }),
+        );
+        await expectAlike(await pictureOf(ball, set(material, { albedoTexture })), expected, 1, "cut out later");
+    });
+
+    for (const [name, maps] of Object.entries({
+        "its albedo's alpha": (texture) => ({ albedoTexture: set(texture, { hasAlpha: true }) }),
+        "an opacity map": (opacityTexture) => ({ opacityTexture }),
+        "a grey opacity map": (texture) => ({ opacityTexture: set(texture, { getAlphaFromRGB: true }) }),
+    })) {
+        test(`has the holes of ${name} in the depth map, where it has them in the picture`, async (scene) => {
+            const ball = litBall(scene);
+            const material = pbrWith(scene, {
+                ...maps(stripes(scene)),
+                transparencyMode: B.Material.MATERIAL_ALPHATEST,
+                alphaCutOff: 0.55,
+            });
+            await apply(material, jelly());
+            const depths = scene.enableDepthRenderer(null, false, true).getDepthMap();
+            ball.material = material;
+            const { pixels } = await render(scene, 128);
+            const depth = await depths.readPixels();
+            const isDrawn = pixels.map(([red]) => red !== UNDRAWN);
+            expect(isDrawn.filter(Boolean).length).to.be.within(2000, 8000);
+            expect(isDrawn.filter((is, i) => is !== depth[(i * depth.length) / pixels.length] < 1).length).to.be.below(
+                40,
+            );
+        });
+    }
 
     test("moves its clock on in a frozen material", async (scene) => {
         const ball = litBall(scene);

@@ -1,6 +1,6 @@
 import { type Port, type Scene, TYPES_OF_WIDTH } from "../../babylon/types.js";
 import type { Declaration } from "../../graph/define/declaration.js";
-import { defineBlock } from "../../graph/define/defineBlock.js";
+import { defineUserBlock } from "../../graph/define/defineUserBlock.js";
 import type { Image } from "../../graph/emit/image.js";
 import { describe } from "../../graph/query/links.js";
 import { image } from "../../graph/define/objectPorts.js";
@@ -26,7 +26,7 @@ function resultsOf(formula: SavedFormula, inputs: Record<string, unknown>): Vec 
     );
 }
 
-const Defined = defineBlock({
+const Defined = defineUserBlock({
     name: "FormulaBlock",
     summary:
         "Maths that was written in code with `formula` or `computed`. It has an input for each thing that the maths reads.",

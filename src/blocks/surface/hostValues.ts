@@ -7,13 +7,16 @@ import { fromVertex, meshAttribute, meshFlag } from "../../graph/emit/meshValues
 import type { Stage } from "../../graph/emit/stage.js";
 import { uniforms } from "../../graph/emit/uniforms.js";
 import { HOSTED } from "../../graph/query/hosts.js";
-import { mul, select, type Vec, xyz } from "../../shader/maths.js";
+import { dot, mul, select, type Vec, xyz } from "../../shader/maths.js";
 import { components, Node } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
 import { PIXEL_SOCKETS, type PixelSocket, prefixed } from "./pixelSockets.js";
 
 /** The variable through which a socket's value comes from the host's shader, and goes back to it. */
 export const socketVariable = (name: string): string => prefixed("socket", name);
+
+/** Rec. 709, as Babylon has it. */
+const LUMINANCE = [0.2126, 0.7152, 0.0722];
 
 /** A texel of one of the host's maps, or white while it has none. */
 function texelOf(
@@ -36,7 +39,7 @@ function alphaOf(host: PBRMaterial, stage: Stage): Vec {
     const usesAlbedo = (): boolean =>
         !!host.albedoTexture?.hasAlpha && (host.useAlphaFromAlbedoTexture || host.needAlphaTesting());
     const [, , , ofAlbedo] = texelOf(stage, "hostAlbedo", () => (usesAlbedo() ? host.albedoTexture : null));
-    const [, , , ofOpacity] = texelOf(stage, "hostOpacity", () => host.opacityTexture ?? null);
+    const opacity = texelOf(stage, "hostOpacity", () => host.opacityTexture ?? null);
     const isPaint = blocksOf(stage.build.material).some(
         (block) => (block as { colorsArePaint?: boolean }).colorsArePaint,
     );
@@ -46,12 +49,13 @@ function alphaOf(host: PBRMaterial, stage: Stage): Vec {
         (mesh) => !isPaint && mesh.hasVertexAlpha && mesh.isVerticesDataPresent("color"),
     );
     const ofVertex = select(hasVertexAlpha, fromVertex(stage, [meshAttribute(stage, "color")[3]]), 1);
-    return mul(
-        uniforms(stage, 1, (values) => (values[0] = host.alpha * (host.opacityTexture?.level ?? 1))),
-        ofAlbedo,
-        ofOpacity,
-        ofVertex,
-    );
+    const [own, level] = uniforms(stage, 2, (values) => {
+        values[0] = host.alpha;
+        values[1] = host.opacityTexture?.level ?? 1;
+    });
+    // Such a map takes the place of the material's alpha.
+    const isFromColor = stage.build.dependOn(() => !!host.opacityTexture?.getAlphaFromRGB);
+    return [mul(isFromColor ? dot(xyz(opacity), LUMINANCE) : mul(own, ofAlbedo, opacity[3]), level, ofVertex[0])];
 }
 
 function emissionOf(host: PBRMaterial, stage: Stage): Vec {

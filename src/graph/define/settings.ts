@@ -80,7 +80,8 @@ export function choice<E extends Record<string, string | number>>(
     members: E,
     initial: E[keyof E],
 ): Setting<E[keyof E]> {
-    const choices = Object.entries(members).filter(([, value]) => typeof value === "number");
+    // A numeric enum also lists each name under its number.
+    const choices = Object.entries(members).filter(([name]) => isNaN(+name));
     return oneOf(doc, typeName, choices as [string, E[keyof E]][], initial);
 }
 

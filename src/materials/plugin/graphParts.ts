@@ -39,6 +39,8 @@ export interface GraphParts {
     /** The sockets whose starting value is wanted. */
     readonly read: ReadonlySet<PixelSocket>;
     readonly discards: boolean;
+    /** Whether the graph turns its normal round on back faces. */
+    readonly isTwoSided: boolean;
 }
 
 export const isOpenPbr = (material: Material): boolean => material.getClassName() === "OpenPBRMaterial";
@@ -135,6 +137,9 @@ export function partsOf(graph: NodeMaterial, host: Material): GraphParts {
         changed,
         read,
         discards: !!find("DiscardBlock"),
+        isTwoSided: blocks.some(
+            (block) => isA(block, "ApplyNormalMapBlock") && (block as ApplyNormalMapBlock).twoSided,
+        ),
     };
 }
 

@@ -25,7 +25,6 @@ export function addToEffect(
     const text = effect.defines.toString();
     // Babylon may ask for the code later, when these have changed.
     const defines = { ...effect.defines, toString: () => text } as unknown as Defines;
-    const has = { anisotropy: !!host.anisotropy?.isEnabled, clearCoat: !!host.clearCoat?.isEnabled };
     const hostAttributes = [...effect.attributes];
     const runsPerPixel = changesPixels(program.parts);
 
@@ -54,7 +53,7 @@ export function addToEffect(
     function fragmentShader(code: string): string {
         if (!runsPerPixel && !unpackedVertex) return code;
         const edit = new HostEdit(code, defines, isWgsl);
-        const edited = runsPerPixel ? editFragmentShader(edit, program, { has, isOpenPbr: isOpenPbr(host) }) : code;
+        const edited = runsPerPixel ? editFragmentShader(edit, program, isOpenPbr(host)) : code;
         const resolved = preprocessed(edited, graph, defines);
         const refusal = program.textures.length ? checkStage(resolved, "fragment", graph) : undefined;
         if (refusal) throw refusal;

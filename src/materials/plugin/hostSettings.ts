@@ -3,15 +3,15 @@ import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.
 
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
-import { blendAlsoWhere, blendOnlyWhere } from "../../babylon/materialHooks.js";
+import { blendAlsoWhen, blendAlsoWhere, blendOnlyWhere } from "../../babylon/materialHooks.js";
 import { declareUvs } from "../../babylon/plugins.js";
 import type { AbstractMesh, Material } from "../../babylon/types.js";
-import { isA } from "../../graph/query/links.js";
 import { transparencyModeFor } from "../surface.js";
 import {
     ANISOTROPY_SOCKETS,
     changesAny,
     changesNormal,
+    changesPixels,
     CLEAR_COAT_SOCKETS,
     type GraphParts,
     isOpenPbr,
@@ -21,30 +21,30 @@ export type HostProperties = Partial<
     Pick<PBRMaterial, "transparencyMode" | "alphaCutOff" | "backFaceCulling" | "twoSidedLighting">
 >;
 
-export function propertiesFor({ blocks, pbr, changed }: GraphParts, host: PBRMaterial): HostProperties {
-    const isTwoSided = blocks.some(
-        (block) => isA(block, "ApplyNormalMapBlock") && (block as { twoSided?: boolean }).twoSided,
-    );
-    const alphaCutoff = pbr.useAlphaTest ? pbr.alphaTestCutoff : undefined;
-    // As an alpha below 1 does to a material that has no mode of its own.
-    const blendsUnasked =
-        changed.has("alpha") && !pbr.useAlphaTest && host.transparencyMode === null && !host.needAlphaTesting();
-    const alphaBlend = pbr.useAlphaBlending || blendsUnasked;
+/** What the graph's options ask for. */
+export function propertiesFor({ isTwoSided, pbr }: GraphParts): HostProperties {
+    const { useAlphaBlending: alphaBlend, useAlphaTest } = pbr;
+    const alphaCutoff = useAlphaTest ? pbr.alphaTestCutoff : undefined;
     return {
         ...(isTwoSided && { backFaceCulling: false, twoSidedLighting: true }),
-        ...((alphaBlend || pbr.useAlphaTest) && { transparencyMode: transparencyModeFor({ alphaBlend, alphaCutoff }) }),
-        ...(pbr.useAlphaTest && { alphaCutOff: alphaCutoff }),
+        ...((alphaBlend || useAlphaTest) && { transparencyMode: transparencyModeFor({ alphaBlend, alphaCutoff }) }),
+        ...(useAlphaTest && { alphaCutOff: alphaCutoff }),
     };
 }
 
-/** Has the host blend the meshes that it would blend with no graph, and no others. Gives a function that undoes this. */
-export function keepBlending({ end }: GraphParts, host: Material, replaced: HostProperties): (() => void) | undefined {
+/** Decides which meshes the host blends, as its own settings change. Gives the functions that undo this, first to last. */
+export function adjustBlending({ end, changed }: GraphParts, host: Material, replaced: HostProperties): (() => void)[] {
+    const hasNoMode = (): boolean => host.transparencyMode === null;
     const isFaded = (mesh: AbstractMesh): boolean => mesh.visibility < 1 || host.alpha < 1;
-    // With a mode of its own it would no longer fade.
-    if (replaced.transparencyMode === null) return blendAlsoWhere(host, isFaded);
-    if (!end.colorsArePaint) return undefined;
+    const undos: (() => void)[] = [];
+    // As an alpha below 1 does.
+    if (changed.has("alpha")) undos.unshift(blendAlsoWhen(host, () => hasNoMode() && !host.needAlphaTesting()));
+    // With the graph's mode it would no longer fade.
+    if (replaced.transparencyMode === null) undos.unshift(blendAlsoWhere(host, isFaded));
     // Paint in a mesh's vertex alpha must not make it see-through.
-    return blendOnlyWhere(host, (mesh) => host.transparencyMode !== null || isFaded(mesh) || host.needAlphaBlending());
+    if (end.colorsArePaint)
+        undos.unshift(blendOnlyWhere(host, (mesh) => !hasNoMode() || isFaded(mesh) || host.needAlphaBlending()));
+    return undos;
 }
 
 /** A new PBRMaterial counts as specular-glossiness until it is given a metallic or a roughness. */
@@ -54,10 +54,13 @@ const hasNoWorkflow = (host: PBRMaterial): boolean =>
 /** Runs after the host has set its own defines, which it does anew each time. Its properties stay as they are. */
 export function defineWhatGraphNeeds(defines: MaterialDefines, parts: GraphParts, host: PBRMaterial): void {
     declareUvs(defines);
-    if (!parts.changed.size && !changesNormal(parts)) return;
+    if (!changesPixels(parts)) return;
     // Irradiance that is worked out for each vertex would not see the new normal.
     if (changesNormal(parts)) defines.USESPHERICALINVERTEX = false;
     if (isOpenPbr(host)) return;
+    // The code differs with these, so effects must too.
+    defines.SURFACE_OWN_ANISOTROPY = host.anisotropy.isEnabled;
+    defines.SURFACE_OWN_CLEAR_COAT = host.clearCoat.isEnabled;
     if (parts.isPerPixel) defines.HORIZONOCCLUSION = false;
     if (changesAny(parts, "metallic", "roughness", "specular") && hasNoWorkflow(host)) defines.METALLICWORKFLOW = true;
     if (changesAny(parts, ...ANISOTROPY_SOCKETS)) defines.ANISOTROPIC = defines.MAINUV1 = true;

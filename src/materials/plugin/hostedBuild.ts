@@ -7,6 +7,7 @@ import type { Build } from "../../graph/emit/build.js";
 import { feedOf, isA } from "../../graph/query/links.js";
 import { finalPosition } from "../../graph/query/space.js";
 import { Stage } from "../../graph/emit/stage.js";
+import { uniforms } from "../../graph/emit/uniforms.js";
 import { drawInOtherPasses } from "../../scene/followVertices.js";
 import { HOSTED } from "../../graph/query/hosts.js";
 import { Difference } from "../../scene/displacedMeshTracker.js";
@@ -58,10 +59,14 @@ function writeOtherPassOutput(stage: Stage, { end }: GraphParts, host: Material)
     const { build } = stage;
     const printer = stage.printer();
     const alpha = end.alpha.isConnected ? printer.vector(stage.read(end.alpha)) : "1.0";
-    const cutOff = build.dependOn(() =>
-        host.needAlphaTesting() ? ((host as { alphaCutOff?: number }).alphaCutOff ?? 0) : 0,
-    );
-    if (cutOff) printer.line(`if (${alpha} < ${printer.vector([cutOff])}) { discard; }`);
+    if (build.dependOn(() => host.needAlphaTesting())) {
+        const cutOff = uniforms(
+            stage,
+            1,
+            (values) => (values[0] = (host as { alphaCutOff?: number }).alphaCutOff ?? 0),
+        );
+        printer.line(`if (${alpha} < ${printer.vector(cutOff)}) { discard; }`);
+    }
     const color = `${printer.type(4)}(0.0, 0.0, 0.0, ${alpha})`;
     printer.line(
         build.language === "wgsl"

@@ -12,7 +12,7 @@ import { HOSTED, setHost } from "../../graph/query/hosts.js";
 import { type GraphParts, partsOf } from "./graphParts.js";
 import { HOST_FRAME, leaveLightingToHost } from "./hostedBuild.js";
 import { type HostedProgram, hostedProgram } from "./hostedProgram.js";
-import { type HostProperties, keepBlending, propertiesFor } from "./hostSettings.js";
+import { type HostProperties, adjustBlending, propertiesFor } from "./hostSettings.js";
 import { usesHostFrame } from "./socketExchanges.js";
 
 const numbersByEngine = new WeakMap<object, Map<string, number>>();
@@ -43,14 +43,17 @@ export class HostedSurface {
     private readonly numbersByDefines = new Map<string, number>();
     private given: HostProperties = {};
     private undoBuild?: () => void;
-    private undoBlending?: () => void;
+    private blendingUndos: (() => void)[] = [];
 
     constructor(
         readonly graph: NodeMaterial,
         private readonly host: PBRMaterial,
+        replaced?: HostProperties,
     ) {
         let building: GraphParts;
-        graph.doNotSerialize = true;
+        if (replaced) [this.replaced, this.given] = [{ ...replaced }, propertiesFor(partsOf(graph, host))];
+        // It lives and dies with its host. In the scene's list it would be saved twice, and look unused.
+        host.getScene().removeMaterial(graph);
         setHost(graph, host);
         mirrorHost(graph, host);
         beforeBuild(graph, () => {
@@ -97,22 +100,35 @@ export class HostedSurface {
 
     /** Gives the host back its own settings, but for those that its owner has changed since. */
     restoreHost(): void {
-        const { host, replaced, given } = this;
-        for (const key of Object.keys(replaced) as (keyof HostProperties)[])
-            if (host[key] === given[key]) Object.assign(host, { [key]: replaced[key] });
-        this.undoBlending = void this.undoBlending?.();
-        this.replaced = {};
+        this.restoreProperties();
+        this.restoreBlending();
     }
 
+    private restoreProperties(): void {
+        const { host, replaced, given } = this;
+        for (const key of Object.keys(given) as (keyof HostProperties)[]) {
+            if (host[key] === given[key] && key in replaced) Object.assign(host, { [key]: replaced[key] });
+        }
+        [this.replaced, this.given] = [{}, {}];
+    }
+
+    private restoreBlending(): void {
+        for (const undo of this.blendingUndos.splice(0)) undo();
+    }
+
+    /** A build that asks for what the last one did leaves alone what the host's owner has set since. */
     private adjustHost(parts: GraphParts): void {
         const { host } = this;
-        this.restoreHost();
-        this.given = propertiesFor(parts, host);
-        this.replaced = Object.fromEntries(
-            Object.keys(this.given).map((key) => [key, host[key as keyof HostProperties]]),
-        );
-        Object.assign(host, this.given);
-        this.undoBlending = keepBlending(parts, host, this.replaced);
+        const wanted = propertiesFor(parts);
+        if (JSON.stringify(wanted) !== JSON.stringify(this.given)) {
+            this.restoreProperties();
+            this.replaced = Object.fromEntries(
+                Object.keys(wanted).map((key) => [key, host[key as keyof HostProperties]]),
+            );
+            Object.assign(host, (this.given = wanted));
+        }
+        this.restoreBlending();
+        this.blendingUndos = adjustBlending(parts, host, this.replaced);
     }
 
     private takeBuild(parts: GraphParts): void {

@@ -24,11 +24,7 @@ function siteOf({ defines }: HostEdit, isOpenPbr: boolean): [Place, readonly Exc
     return defines.UNLIT ? [FRAGMENT.unlit, UNLIT_EXCHANGES] : [FRAGMENT.afterReflectivity, LIT_EXCHANGES];
 }
 
-export function editFragmentShader(
-    edit: HostEdit,
-    { fragment, parts }: HostedProgram,
-    host: Pick<ExchangeContext, "has" | "isOpenPbr">,
-): string {
+export function editFragmentShader(edit: HostEdit, { fragment, parts }: HostedProgram, isOpenPbr: boolean): string {
     const { defines, isWgsl } = edit;
     const declare = (name: string, initial: Vec): [string, Vec] => [name, edit.global(socketVariable(name), initial)];
     const sockets = Object.fromEntries([
@@ -45,9 +41,9 @@ export function editFragmentShader(
     edit.assign(HOST_POSITION, [...varying("vPositionW"), 1]);
     edit.assign(HOST_NORMAL, [...(defines.NORMAL ? varying("vNormalW") : edit.read("geometricNormalW", 3)), 0]);
 
-    const [place, exchanges] = siteOf(edit, host.isOpenPbr);
+    const [place, exchanges] = siteOf(edit, isOpenPbr);
     const start = (name: PixelSocket, value: Vec): void => edit.assign(socketVariable(name), value);
-    const context: ExchangeContext = { ...host, edit, parts, sockets, frame, unturnedNormal, start };
+    const context: ExchangeContext = { isOpenPbr, edit, parts, sockets, frame, unturnedNormal, start };
     const isWanted = ({ sockets: names }: Exchange): boolean =>
         names.some((name) => parts.read.has(name) || (name === "normal" && changesNormal(parts)));
     const endings = exchanges

@@ -3,7 +3,6 @@ import { FRAGMENT } from "../../babylon/hostText.js";
 import { unpackNormal } from "../../blocks/normals/normalMaps.js";
 import { intoFrame } from "../../blocks/normals/tangentFrame.js";
 import type { PixelSocket } from "../../blocks/surface/pixelSockets.js";
-import { isA } from "../../graph/query/links.js";
 import {
     add,
     combine,
@@ -29,8 +28,6 @@ export interface ExchangeContext {
     readonly edit: HostEdit;
     readonly parts: GraphParts;
     readonly isOpenPbr: boolean;
-    /** Whether the host has these of its own. Its shader has them wherever the graph gives them. */
-    readonly has: { readonly anisotropy: boolean; readonly clearCoat: boolean };
     /** The variables that the graph reads and then writes. */
     readonly sockets: Record<PixelSocket | keyof typeof PIXEL_RESULTS, Vec>;
     readonly frame: readonly Vec[];
@@ -58,12 +55,7 @@ const sideOf = ({ edit, unturnedNormal }: ExchangeContext): Float =>
     signOf(dot(edit.read("normalW", 3), unturnedNormal));
 
 /** As `sideOf`, for a world normal from the graph, which may have been turned already. */
-function sideForGraph(context: ExchangeContext): Float {
-    const isTurned = context.parts.blocks.some(
-        (block) => isA(block, "ApplyNormalMapBlock") && (block as { twoSided?: boolean }).twoSided,
-    );
-    return isTurned ? 1 : sideOf(context);
-}
+const sideForGraph = (context: ExchangeContext): Float => (context.parts.isTwoSided ? 1 : sideOf(context));
 
 export const normalExchange: Exchange = {
     sockets: ["normal"],
@@ -188,10 +180,10 @@ const emission: Exchange = {
 
 const anisotropy: Exchange = {
     sockets: ANISOTROPY_SOCKETS,
-    giveOwnValues({ edit, sockets, parts, frame, has, start }) {
+    giveOwnValues({ edit, sockets, parts, frame, start }) {
         const { defines } = edit;
-        const hasMap = has.anisotropy && defines.ANISOTROPIC_TEXTURE;
-        if (has.anisotropy) {
+        const hasMap = defines.ANISOTROPIC_TEXTURE;
+        if (defines.SURFACE_OWN_ANISOTROPY) {
             const [x, y, strength] = edit.uniform("vAnisotropy", 3);
             if (hasMap) edit.bringForward(FRAGMENT.anisotropyMap);
             const texel = hasMap ? edit.read("anisotropyMapData", 3) : [1, 0.5, 1];
@@ -224,7 +216,7 @@ const anisotropy: Exchange = {
 const clearCoat: Exchange = {
     sockets: CLEAR_COAT_SOCKETS,
     giveOwnValues(context) {
-        const { edit, sockets, parts, has, start } = context;
+        const { edit, sockets, parts, start } = context;
         const {
             CLEARCOAT_TEXTURE: hasMap,
             CLEARCOAT_BUMP: hasBump,
@@ -235,7 +227,7 @@ const clearCoat: Exchange = {
             edit.bringForward(place),
             edit.read(name, width)
         );
-        if (has.clearCoat) {
+        if (edit.defines.SURFACE_OWN_CLEAR_COAT) {
             const [strength, roughness] = edit.uniform("vClearCoatParams", 2);
             const texel = hasMap ? texelOf(FRAGMENT.clearCoatMap, "clearCoatMapData", 2) : [1, 1];
             const ofRoughnessMap = hasRoughnessMap

@@ -50,7 +50,11 @@ export class SurfacePlugin extends MaterialPluginBase {
     private readonly reported = new Set<string>();
 
     constructor(material: Material) {
-        super(material, PLUGIN_NAME, PRIORITY, { SURFACE_PROGRAM: 0 });
+        super(material, PLUGIN_NAME, PRIORITY, {
+            SURFACE_PROGRAM: 0,
+            SURFACE_OWN_ANISOTROPY: false,
+            SURFACE_OWN_CLEAR_COAT: false,
+        });
         this.registerForExtraEvents = true;
         this.doNotSerialize = true;
         onPrepareEffect(material, (effect) => this.prepareEffect(effect));
@@ -70,8 +74,12 @@ export class SurfacePlugin extends MaterialPluginBase {
         return this._material as PBRMaterial;
     }
 
-    /** Takes a graph that is not yet built, in place of the one that it has. One that cannot run here is disposed, and changes nothing. @internal */
-    take(graph: NodeMaterial, subject: string): void {
+    /**
+     * Takes a graph that is not yet built, in place of the one that it has. One that cannot run here is disposed, and
+     * changes nothing. `replaced` comes with a loaded material, which has the graph's settings already.
+     * @internal
+     */
+    take(graph: NodeMaterial, subject: string, replaced?: HostProperties): void {
         try {
             partsOf(graph, this.host);
         } catch (cause) {
@@ -79,7 +87,7 @@ export class SurfacePlugin extends MaterialPluginBase {
             throw new Error(`${subject}: ${(cause as Error).message}`, { cause });
         }
         this.dispose();
-        this.surface = new HostedSurface(graph, this.host);
+        this.surface = new HostedSurface(graph, this.host, replaced);
         graph.onDisposeObservable.addOnce(() => this.surface?.graph === graph && this.release());
         this.doNotSerialize = false;
         this._enable(true);
@@ -158,8 +166,7 @@ export class SurfacePlugin extends MaterialPluginBase {
                 `${subject}: its surface is in format ${saved.formatVersion}. Update babylonjs-surface-blocks to open it.`,
             );
         }
-        Object.assign(this.host, saved.replaced);
-        this.take(parseGraph(saved.graph, this.host, subject, rootUrl), subject);
+        this.take(parseGraph(saved.graph, this.host, subject, rootUrl), subject, saved.replaced);
     }
 
     /** A clone has been given the graph through `serialize` and `parse`. */
