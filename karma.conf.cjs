@@ -1,8 +1,9 @@
 /**
  * ONLY=text runs the test files whose path holds that text, and GREP=text the tests whose title does.
- * ASSETS=folder runs the tests on real files instead. SHOTS=folder keeps the pictures that tests take.
+ * ASSETS=folder runs the tests on real files instead, and PAIRS=1 the pairs of engine features.
+ * SHOTS=folder keeps the pictures that tests take.
  * TIMES=1 lists each test as it passes, with its time.
- * FULL=1 draws each engine feature with every kind of material on every back end.
+ * FULL=1 draws each engine feature with every kind of material on each host and back end.
  * DRIVER=mesa runs the WebGL tests on llvmpipe, and BABYLON=newest runs all on the newest Babylon 9.
  */
 const { buildSync } = require("esbuild");
@@ -17,6 +18,7 @@ const {
     SHOTS,
     TIMES,
     FULL,
+    PAIRS,
     RANDOM_GRAPHS = "36",
     DRIVER = "swiftshader",
     BABYLON,
@@ -28,11 +30,15 @@ const TEST_RUN = {
     KEEPS_SHOTS: !!SHOTS,
     RANDOM_GRAPHS: Number(RANDOM_GRAPHS),
 };
-const BUNDLE = ".cache/tests.js";
+/** Runs of different kinds may go side by side. */
+const BUNDLE = `.cache/${["tests", DRIVER, BABYLON, ASSETS && "assets", PAIRS && "pairs"].filter(Boolean).join("-")}.js`;
 
 function bundleTests() {
     const isWanted = (path) =>
-        path.endsWith(".test.ts") && new RegExp(ONLY).test(path) && path.startsWith("assets") === !!ASSETS;
+        path.endsWith(".test.ts") &&
+        new RegExp(ONLY).test(path) &&
+        path.startsWith("assets") === !!ASSETS &&
+        path.endsWith("pairs.test.ts") === !!PAIRS;
     const files = readdirSync("test", { recursive: true }).filter(isWanted).sort();
     const contents = files.map((path) => `import ${JSON.stringify(`./test/${path}`)};`).join("\n");
     buildSync({

@@ -2,7 +2,7 @@
 import * as B from "@babylonjs/core";
 import * as TSL from "three/tsl";
 import { heightBlend, type HeightBlendOptions, RemapCurve } from "../../src/index.js";
-import { Surface } from "../../src/materials/surfaceMaterial.js";
+import { Surface } from "../../src/materials/surface.js";
 import { attribute, block, imageOf, mul, op, showing, sub } from "../../test/harness/graphs.js";
 import { grid } from "../drawing/grid.js";
 import { type Shader, unrolled } from "../drawing/handWritten.js";

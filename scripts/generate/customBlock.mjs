@@ -35,6 +35,7 @@ const fixedOutputs = ({ inputs, outputs }) =>
 
 function checkPorts({ inputs, outputs }) {
     const kinds = Object.values({ ...inputs, ...outputs }).map(({ kind }) => kind);
+    if (Object.values(outputs).some(({ relays }) => relays)) throw new NeedsPackage("the rest of the graph");
     if (kinds.includes("object")) throw new NeedsPackage("layers, which are handed from block to block");
     if (kinds.some((kind) => kind !== "value")) throw new NeedsPackage("images");
 }

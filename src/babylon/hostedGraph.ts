@@ -86,7 +86,7 @@ function animate(graph: NodeMaterial): void {
 export class GraphBinder {
     private readonly inputs: InputBlock[];
     private readonly blocks: Block[];
-    private readonly readsWorldMatrix: boolean;
+    readonly readsWorldMatrix: boolean;
 
     constructor(
         private readonly graph: NodeMaterial,

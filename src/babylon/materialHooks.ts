@@ -3,10 +3,12 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
 import { isInFrame } from "./frames.js";
+import { privateMember } from "./checked.js";
 import { override, wrap } from "./patch.js";
 import {
     type AbstractMesh,
     type BaseTexture,
+    type Defines,
     type Effect,
     type Material,
     type NodeMaterial,
@@ -105,4 +107,34 @@ export function mirrorHost(graph: NodeMaterial, host: Material): void {
     for (const key of READ_BY_PASSES)
         override(graph, key, { get: () => host[key as keyof Material], set: () => undefined });
     graph.needAlphaBlendingForMesh = (mesh): boolean => host.needAlphaBlendingForMesh(mesh);
+}
+
+/**
+ * Blocks set their defines in every frame, and compile again if one differs. So they are shown their own values,
+ * and those that have been overruled come back afterwards. `note` takes the defines as they were, and as they now are.
+ */
+export function keepOverruledDefines(material: NodeMaterial): {
+    note(before: Defines, defines: Defines): void;
+    undo: Undo;
+} {
+    type Overruled = { readonly name: string; readonly own: unknown; readonly overruled: unknown };
+    const byDefines = new WeakMap<Defines, Overruled[]>();
+    const process = privateMember<(...args: unknown[]) => unknown>(material, "_processDefines");
+    const value = (defines: Defines, mesh: unknown, useInstances: unknown, subMesh: unknown): unknown => {
+        const list = byDefines.get(defines);
+        for (let i = 0; list && i < list.length; i++) defines[list[i].name] = list[i].own;
+        const compiling = process.call(material, defines, mesh, useInstances, subMesh);
+        for (let i = 0; list && !compiling && i < list.length; i++) defines[list[i].name] = list[i].overruled;
+        return compiling;
+    };
+    return {
+        note(before, defines) {
+            const names = Object.keys(before).filter((name) => before[name] !== defines[name]);
+            byDefines.set(
+                defines,
+                names.map((name) => ({ name, own: before[name], overruled: defines[name] })),
+            );
+        },
+        undo: override(material, "_processDefines", { value, writable: true }),
+    };
 }

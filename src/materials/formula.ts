@@ -177,6 +177,8 @@ class Recorder {
             ? ([Vector2, Vector3, Vector4][given.length - 2]?.FromArray(given) ?? given)
             : given;
         checkValue(this.label, what, value, UNIFORM_VALUE);
+        // So that the name finds the input.
+        if (name === this.label) this.block.name = `${name} formula`;
         const scalars = this.read(
             name,
             this.graph.once(`${what} ${String(value)}`, () => uniform(name, value)),

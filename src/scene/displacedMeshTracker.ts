@@ -22,6 +22,8 @@ export enum Difference {
 
 interface TrackedMaterial {
     readonly build: Build;
+    readonly worn: Material;
+    offsets?: OffsetBounds;
     difference: Difference;
 }
 
@@ -47,6 +49,8 @@ export class DisplacedMeshTracker {
     private readonly meshes = new Map<AbstractMesh, TrackedMesh>();
     private observers?: { remove(): void }[];
     private frame = -1;
+    /** How many meshes have been followed in this frame. */
+    private followed = 0;
     private passesSeen = 0;
 
     static of(scene: Scene): DisplacedMeshTracker {
@@ -60,7 +64,7 @@ export class DisplacedMeshTracker {
         const worn = wornAs(build.material);
         const known = this.materials.get(worn);
         if (known) return void (known.difference = Math.max(known.difference, difference));
-        this.materials.set(worn, { build, difference });
+        this.materials.set(worn, { build, worn, difference });
         this.observers ??= [
             this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.update()),
             this.scene.onAfterRenderObservable.add(
@@ -104,17 +108,26 @@ export class DisplacedMeshTracker {
         this.forgetEndedPasses();
         this.findNewPasses();
         const { meshes } = this.scene;
+        let worn: Material | null | undefined;
+        let tracked: TrackedMaterial | undefined;
+        this.followed = 0;
         for (let i = 0; i < meshes.length; i++) {
             const mesh = meshes[i];
-            if (!mesh.isVisible || !mesh.isEnabled() || !mesh.geometry || !mesh.subMeshes) continue;
-            const tracked = this.trackedMaterialOf(mesh);
-            if (!tracked || !isBuilt(tracked.build.material)) continue;
+            // Meshes in a row often share a material.
+            if (mesh.material !== worn) tracked = this.readyMaterialOf(mesh);
+            worn = mesh.material;
+            if (!tracked || !mesh.isVisible || !mesh.isEnabled() || !mesh.geometry || !mesh.subMeshes) continue;
             this.follow(mesh, tracked);
             // An instance is drawn by its source, which may be hidden itself.
-            if (mesh.isAnInstance && this.substitutable.length)
+            if (this.substitutable.length && mesh.isAnInstance)
                 this.follow((mesh as InstancedMesh).sourceMesh, tracked);
         }
-        this.meshes.forEach(this.releaseIfGone, this);
+        if (this.followed < this.meshes.size) this.meshes.forEach(this.releaseIfGone, this);
+    }
+
+    private readyMaterialOf(mesh: AbstractMesh): TrackedMaterial | undefined {
+        const tracked = this.trackedMaterialOf(mesh);
+        return tracked && isBuilt(tracked.build.material) ? tracked : undefined;
     }
 
     /** Of a mesh's materials, the one that differs most. */
@@ -165,19 +178,20 @@ export class DisplacedMeshTracker {
         }
     }
 
-    private follow(mesh: AbstractMesh, { build, difference }: TrackedMaterial): void {
-        const { material } = build;
-        if (this.meshes.get(mesh)?.material !== material) {
+    private follow(mesh: AbstractMesh, ofMaterial: TrackedMaterial): void {
+        const { build, worn, difference } = ofMaterial;
+        let tracked = this.meshes.get(mesh);
+        if (tracked?.material !== build.material) {
             this.release(mesh);
-            this.meshes.set(mesh, { material, frame: -1 });
+            this.meshes.set(mesh, (tracked = { material: build.material, frame: -1 }));
         }
-        const tracked = this.meshes.get(mesh)!;
         if (tracked.frame === this.frame) return;
         tracked.frame = this.frame;
+        this.followed++;
         if (difference === Difference.Vertices)
-            (tracked.bounds ??= new GrownBounds(mesh)).update(OffsetBounds.of(build));
+            (tracked.bounds ??= new GrownBounds(mesh)).update((ofMaterial.offsets ??= OffsetBounds.of(build)));
         // A frozen material is not asked whether it is ready, which is when slopes are otherwise refitted.
-        if (wornAs(material).isFrozen) provideSlopes(build, mesh);
+        if (worn.isFrozen) provideSlopes(build, mesh);
         if (this.substitutable.length && !mesh.isAnInstance) this.substitute(mesh, tracked);
     }
 

@@ -14,7 +14,8 @@ import { hostOf } from "../graph/query/hosts.js";
 import { MorphedData } from "./morphedData.js";
 import { SlopeTexture, startsOf, texelsOf, VERTEX_NUMBER } from "./slopeTexture.js";
 
-const [SAMPLER, LAYOUT] = ["surfaceSlopes", "surfaceSlopeLayout"];
+export const SLOPE_SAMPLER = "surfaceSlopes";
+const LAYOUT = "surfaceSlopeLayout";
 const FITTED = "fitted ";
 
 /** What a build's vertex shader has printed a read of, in the order of its texels. */
@@ -55,18 +56,22 @@ function declareSlopes(build: Build): string {
     const { vertex, language, scene } = build;
     const declarations =
         language === "wgsl"
-            ? `uniform ${LAYOUT}: vec4f;\nvar ${SAMPLER}: texture_2d<f32>;\n`
-            : `uniform vec4 ${LAYOUT};\nuniform highp sampler2D ${SAMPLER};\n`;
+            ? `uniform ${LAYOUT}: vec4f;\nvar ${SLOPE_SAMPLER}: texture_2d<f32>;\n`
+            : `uniform vec4 ${LAYOUT};\nuniform highp sampler2D ${SLOPE_SAMPLER};\n`;
     const needsNumbers = isWebGL1(scene.getEngine());
     // Babylon would copy a uniform's declaration to the fragment shader, where WebGPU cannot filter this texture.
-    vertex._emitFunction(SAMPLER, `${declarations}${needsNumbers ? `attribute float ${VERTEX_NUMBER};\n` : ""}`, "");
+    vertex._emitFunction(
+        SLOPE_SAMPLER,
+        `${declarations}${needsNumbers ? `attribute float ${VERTEX_NUMBER};\n` : ""}`,
+        "",
+    );
     vertex.uniforms.push(LAYOUT);
-    vertex.samplers.push(SAMPLER);
+    vertex.samplers.push(SLOPE_SAMPLER);
     if (needsNumbers) vertex.attributes.push(VERTEX_NUMBER);
     build.onReadyCheck((mesh) => (provideSlopes(build, mesh), true));
     build.onBindMesh((effect, { geometry, morphTargetManager }) => {
         const { texture, texelsPerVertex, verticesPerRow, rows } = textureFor(geometry!, build, morphTargetManager);
-        effect.setTexture(SAMPLER, texture ?? null);
+        effect.setTexture(SLOPE_SAMPLER, texture ?? null);
         effect.setFloat4(LAYOUT, texelsPerVertex, verticesPerRow, 1 / verticesPerRow, rows);
     });
     return language === "wgsl" ? `uniforms.${LAYOUT}` : LAYOUT;
@@ -101,14 +106,14 @@ function fetch(stage: Stage, attribute: string, texel: number): Vec {
         if (!attributes.includes(attribute)) attributes.push(attribute);
         const offset = startsOf(attributes)[attributes.indexOf(attribute)] + texel;
         if (hasNoFetch)
-            return printer.declare(4, `texture2D(${SAMPLER}, vec2(${first} + ${offset}.0 * ${step}, ${row}))`);
+            return printer.declare(4, `texture2D(${SLOPE_SAMPLER}, vec2(${first} + ${offset}.0 * ${step}, ${row}))`);
         const at =
             printer.language === "wgsl"
                 ? `vec2i(i32(${first}) + ${offset}, i32(${row}))`
                 : `ivec2(int(${first}) + ${offset}, int(${row}))`;
         return printer.declare(
             4,
-            `${printer.language === "wgsl" ? "textureLoad" : "texelFetch"}(${SAMPLER}, ${at}, 0)`,
+            `${printer.language === "wgsl" ? "textureLoad" : "texelFetch"}(${SLOPE_SAMPLER}, ${at}, 0)`,
         );
     };
     const whole = new Node({ print }, hasNoFetch ? [...div(add([x, y], 0.5), size), div(1, size[0])] : [x, y]);

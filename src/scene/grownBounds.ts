@@ -20,6 +20,7 @@ export class GrownBounds {
     private readonly rest = { minimum: new Vector3(), maximum: new Vector3() };
     private readonly grown = { minimum: new Vector3(NaN, NaN, NaN), maximum: new Vector3() };
     private offsets?: Offsets | null;
+    private radius = NaN;
     private placement = -1;
     private instancePower = 0;
     private forcesSelection = false;
@@ -29,12 +30,15 @@ export class GrownBounds {
 
     update(bounds: OffsetBounds): void {
         const { mesh } = this;
+        this.leaveOctree(mesh.getScene().selectionOctree?.dynamicContent);
+        const unplaced = bounds.whereverPlaced(mesh.geometry!);
+        if (unplaced && unplaced === this.offsets && this.isAsLeft()) return;
+
         const wasReplaced = this.adoptNewBounds();
         const world = mesh.computeWorldMatrix();
-        const offsets = bounds.of(mesh.geometry!, scalePowerOf(world.m, 1) + this.instancePower);
+        const offsets = unplaced ?? bounds.of(mesh.geometry!, scalePowerOf(world.m, 1) + this.instancePower);
         // Babylon culls the parts of a mesh by boxes of their own.
         this.forceSelection(!offsets || mesh.subMeshes.length > 1);
-        this.leaveOctree(mesh.getScene().selectionOctree?.dynamicContent);
         const hasMoved = world.updateFlag !== this.placement && !!offsets?.hasWorldPart;
         if (wasReplaced || hasMoved || offsets !== this.offsets) this.grow(offsets, world);
     }
@@ -45,6 +49,15 @@ export class GrownBounds {
         const listed = this.unsorted?.indexOf(this.mesh) ?? -1;
         if (listed >= 0) this.unsorted!.splice(listed, 1);
         this.grow(null, this.mesh.getWorldMatrix());
+    }
+
+    /** A quick look, for thousands of meshes in each frame. Refreshed bounds lack the offset, and so have another radius. */
+    private isAsLeft(): boolean {
+        const { mesh } = this;
+        return (
+            mesh.getBoundingInfo().boundingSphere.radius === this.radius &&
+            mesh.subMeshes.length > 1 === this.forcesSelection
+        );
     }
 
     /** Bounds that are not the ones last written here were refreshed by Babylon or the user, and are the new rest. */
@@ -86,6 +99,7 @@ export class GrownBounds {
             .copyFrom(rest.maximum)
             .addInPlaceFromFloats(Math.max(0, high[0]), Math.max(0, high[1]), Math.max(0, high[2]));
         mesh.getBoundingInfo().reConstruct(grown.minimum, grown.maximum, world);
+        this.radius = mesh.getBoundingInfo().boundingSphere.radius;
     }
 
     /** Fills `low` and `high`. It runs for each moving mesh in each frame, so it makes no objects. */

@@ -61,6 +61,9 @@ export class OffsetBounds {
     private measured = new WeakMap<object, Map<number, Offsets | null>>();
 
     private frame = -1;
+    private readsScale = false;
+    private lastGeometry?: Geometry;
+    private lastOffsets?: Offsets;
 
     static of(build: Build): OffsetBounds {
         return build.once(OffsetBounds, OffsetBounds.create);
@@ -119,11 +122,23 @@ export class OffsetBounds {
         return byScale.get(scalePower)!;
     }
 
+    /** As `of`, where neither the mesh's scale nor its place plays a part, and else undefined. Meshes in a row often share a geometry. */
+    whereverPlaced(geometry: Geometry): Offsets | undefined {
+        if (geometry === this.lastGeometry && this.frame === this.build.scene.getFrameId()) return this.lastOffsets;
+        const offsets = this.of(geometry, 0);
+        this.lastGeometry = geometry;
+        return (this.lastOffsets =
+            offsets && !offsets.hasWorldPart && (this.given || !this.readsScale) ? offsets : undefined);
+    }
+
     private measure(bounds: Bounds, geometry: Geometry, scale: number): Offsets | null {
         const given = GraphInputs.of(this.build);
         given.rangeOfAttribute = ({ attribute, component }): Range =>
             extentIn(geometry, this.build, attribute, component);
-        given.rangeOfAxis = [-scale, scale];
+        given.rangeOfAxis = (): Range => {
+            this.readsScale = true;
+            return [-scale, scale];
+        };
         const ranges = bounds.measure();
         given.forgetMesh();
         return ranges.flat().every(Number.isFinite) ? offsets(ranges.slice(0, 3), ranges.slice(3)) : null;

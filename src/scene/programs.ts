@@ -1,11 +1,13 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { NodeMaterialModes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialModes.js";
-import { skipDrawingWhere, trackAbandonedEffects } from "../babylon/materialHooks.js";
+import { keepOverruledDefines, skipDrawingWhere, trackAbandonedEffects } from "../babylon/materialHooks.js";
+import { shareDefineChecks } from "../babylon/sharedChecks.js";
 import type { AbstractMesh, Defines, Effect } from "../babylon/types.js";
 import type { Build } from "../graph/emit/build.js";
 import { AddedCode, type Binder } from "./addedCode.js";
 import { checkVertexBuffers, type FittedShaders, fitToDevice, inStockOrder, NOTHING } from "./budgets.js";
 import { HOSTED } from "../graph/query/hosts.js";
+import { OTHER_PASS } from "./passes.js";
 import { STOCK_BLOCK_FIXES } from "./stockBlockFixes.js";
 
 /** Something that a material does for the scene around it, in the shaders that need it and in no others. */
@@ -40,6 +42,7 @@ export class Programs {
     /** Null for an effect that stands in for one that was refused. */
     private readonly byEffect = new WeakMap<Effect, Program | null>();
     private readonly reported = new Set<string>();
+    private readonly overruled: ReturnType<typeof keepOverruledDefines>;
     private latest: Program | null = null;
 
     /** None for a material that draws no meshes. */
@@ -62,7 +65,14 @@ export class Programs {
             const binders = this.byEffect.get(effect)?.binders;
             for (let i = 0; binders && i < binders.length; i++) binders[i](effect, mesh);
         });
-        build.onEnd(skipDrawingWhere(material, (effect) => this.byEffect.get(effect) === null));
+        const undos = [
+            // Whether a mesh is left to another pass's own shader is not marked when it changes.
+            shareDefineChecks(material, (defines) => !defines[OTHER_PASS]),
+            skipDrawingWhere(material, (effect) => this.reported.size > 0 && this.byEffect.get(effect) === null),
+        ];
+        build.onEnd(() => undos.reverse().forEach((undo) => undo()));
+        this.overruled = keepOverruledDefines(material);
+        build.onEnd(this.overruled.undo);
         build.onEnd(trackAbandonedEffects(material));
     }
 
@@ -73,7 +83,9 @@ export class Programs {
 
     private prepare(defines: Defines, mesh: AbstractMesh): void {
         const { vertex, fragment, language } = this.build;
+        const before = { ...defines } as Defines;
         for (const feature of this.features) feature.overrule?.(defines);
+        this.overruled.note(before, defines);
         // Babylon's helpers set some defines without listing them.
         defines.rebuild();
         const key = defines.toString();

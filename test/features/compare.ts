@@ -90,9 +90,9 @@ export class FeatureJudge {
     }
 
     /** Declares the test of one row: ours is as stock, and the feature shows. */
-    test(feature, kind) {
+    test(feature, kind, hosts) {
         const run = async () => {
-            const { stock, covered } = await this.expectAsStock([feature], kind);
+            const { stock, covered } = await this.expectAsStock([feature], kind, hosts);
             const [bare, empty] = [
                 await this.remembered(`bare ${kind}`, kind, [], "stock"),
                 await this.remembered("empty", kind, [], "hidden"),

@@ -2,15 +2,20 @@ import { BACKENDS } from "../harness/backends.js";
 import { IS_FULL_RUN, IS_MAIN_RUN } from "../harness/run.js";
 import { FeatureJudge } from "./compare.js";
 import { KINDS } from "./kinds.js";
+import { HOSTS } from "./stage.js";
 import { FEATURES } from "./table.js";
 
 /**
- * The whole table takes a quarter of an hour, so other runs draw a part of it. Each still draws every row on each back end.
- * In the main run the kinds of material go to the back ends in turn. On the second driver and the newest Babylon a row has one kind.
+ * The hosts on which a kind of material is drawn in a row. The whole table takes twenty minutes, so other runs draw a
+ * part of it. In the main run a row's kinds go in turn to each back end and each host. On the second driver and the
+ * newest Babylon a row has one kind on each back end.
  */
-function isDrawn(row, kind, kindCount, backend) {
-    if (IS_FULL_RUN || kindCount === 1) return true;
-    return IS_MAIN_RUN ? (row + kind + backend) % 2 === 0 : kind === (row + backend) % kindCount;
+function hostsFor(row, kind, kindCount, backend) {
+    if (IS_FULL_RUN) return HOSTS;
+    if (!IS_MAIN_RUN) return kind === (row + backend) % kindCount ? [HOSTS[(row + backend) % 2]] : [];
+    if (kindCount < 4) return (kind + backend) % 2 && kindCount > 1 ? [] : HOSTS;
+    const turn = (row + kind) % 4;
+    return turn % 2 === backend ? [HOSTS[turn >> 1]] : [];
 }
 
 BACKENDS.forEach((backend, backendIndex) => {
@@ -18,8 +23,10 @@ BACKENDS.forEach((backend, backendIndex) => {
         const judge = new FeatureJudge(backend);
         FEATURES.forEach((feature, row) => {
             const kinds = Object.keys(KINDS).filter((name) => feature.suits(KINDS[name]));
-            for (const name of kinds.filter((_, i) => isDrawn(row, i, kinds.length, backendIndex)))
-                judge.test(feature, name);
+            kinds.forEach((name, i) => {
+                const hosts = hostsFor(row, i, kinds.length, backendIndex);
+                if (hosts.length) judge.test(feature, name, hosts);
+            });
         });
     });
 });

@@ -5,7 +5,6 @@ import { KINDS } from "./kinds.js";
 import { HOSTS } from "./stage.js";
 import { CONFLICTS } from "./stockFailures.js";
 import { FEATURES, TABLE } from "./table.js";
-import { IS_MAIN_RUN } from "../harness/run.js";
 
 const backends = ["WebGL2", "WebGPU"].map((name) => ({
     name,
@@ -82,18 +81,16 @@ async function expectAsStock(judge, features, kind, host) {
     throw new Error(`with only [${fewest.map(({ name }) => name).join("; ")}]: ${fault.message}`);
 }
 
-if (IS_MAIN_RUN) {
-    const groups = Object.keys(TABLE).map((group) => ({ levels: levelsOf(group), isOptional: true }));
-    const factors = [{ levels: backends }, { levels: kinds }, { levels: HOSTS.map((name) => ({ name })) }, ...groups];
-    // In two steps, so that a new conflict changes only the rows that have it.
-    const rows = coveringArray(factors, isAllowed, coveringArray(factors, isPossible)).map(withMembersInTurn);
-    for (const backend of backends) {
-        describe(`Pairs of features on ${backend.name}`, () => {
-            const judge = new FeatureJudge(backend.name, { hasRoomyReference: true });
-            for (const [, kind, host, ...features] of rows.filter(([first]) => first === backend)) {
-                it(`${kind.name}, ${host.name}, with ${features.map(({ name }) => name).join("; ")}`, () =>
-                    expectAsStock(judge, features, kind.name, host.name));
-            }
-        });
-    }
+const groups = Object.keys(TABLE).map((group) => ({ levels: levelsOf(group), isOptional: true }));
+const factors = [{ levels: backends }, { levels: kinds }, { levels: HOSTS.map((name) => ({ name })) }, ...groups];
+// In two steps, so that a new conflict changes only the rows that have it.
+const rows = coveringArray(factors, isAllowed, coveringArray(factors, isPossible)).map(withMembersInTurn);
+for (const backend of backends) {
+    describe(`Pairs of features on ${backend.name}`, () => {
+        const judge = new FeatureJudge(backend.name, { hasRoomyReference: true });
+        for (const [, kind, host, ...features] of rows.filter(([first]) => first === backend)) {
+            it(`${kind.name}, ${host.name}, with ${features.map(({ name }) => name).join("; ")}`, () =>
+                expectAsStock(judge, features, kind.name, host.name));
+        }
+    });
 }

@@ -274,13 +274,13 @@ describe("a material made in code", () => {
         const { canvas, boxes, wires } = await editor.run(() => {
             const boxOf = (block) =>
                 editorState().onGetNodeFromBlock(block).rootElement.getBoundingClientRect().toJSON();
-            const blocks = material.attachedBlocks;
+            const blocks = material.attachedBlocks.filter((block) => editorState().onGetNodeFromBlock(block).isVisible);
             return {
                 canvas: document.getElementById("graph-canvas").getBoundingClientRect().toJSON(),
                 boxes: blocks.map(boxOf),
                 wires: blocks.flatMap((block) =>
                     block.inputs
-                        .filter((input) => input.isConnected)
+                        .filter((input) => blocks.includes(input.sourceBlock))
                         .map((input) => [boxOf(input.sourceBlock), boxOf(block)]),
                 ),
             };
@@ -288,9 +288,9 @@ describe("a material made in code", () => {
         const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
         const isInView = ({ left, right, top, bottom }) =>
             left >= canvas.left && right <= canvas.right && top >= canvas.top && bottom <= canvas.bottom;
-        expect(boxes.filter(isInView)).to.have.length(boxes.length).and.length.above(20);
-        expect(Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top))).to.be.above(
-            canvas.height / 2,
+        expect(boxes.filter(isInView)).to.have.length(boxes.length).and.length.within(10, 25);
+        expect(Math.max(...boxes.map(({ right }) => right)) - Math.min(...boxes.map(({ left }) => left))).to.be.above(
+            canvas.width / 2,
         );
         expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).to.eql([]);
         expect(wires.filter(([from, to]) => from.right >= to.left)).to.eql([]);

@@ -4,6 +4,9 @@ import { expect } from "chai";
 import { SlopeFitter } from "../../src/geometry/slopes.js";
 import * as S from "../../src/index.js";
 import { GrownBounds } from "../../src/scene/grownBounds.js";
+import { KINDS } from "../features/kinds.js";
+import { HOSTS, shoot } from "../features/stage.js";
+import { FEATURES } from "../features/table.js";
 import { onBackends } from "../harness/backends.js";
 import { percentile, range } from "../harness/numbers.js";
 import { sun } from "../harness/pbr.js";
@@ -25,6 +28,52 @@ async function spying(owner, key, spy, run) {
         owner[key] = original;
     }
 }
+
+onBackends("In a steady frame", (test) => {
+    const NAMES =
+        /^(cascades$|linear fog|a glow layer|an irradiance map|ambient occlusion|bones$|instances|a material's alpha)/;
+    for (const feature of FEATURES.filter(({ name }) => NAMES.test(name))) {
+        test(`no effect is asked for, on either host: ${feature.name}`, async (scene) => {
+            const engine = scene.getEngine();
+            for (const host of HOSTS) {
+                const counts = [];
+                let count = 0;
+                const counting = { apply: (stage) => stage.animate(3, () => counts.push(count)) };
+                await spying(
+                    engine,
+                    "createEffect",
+                    (create) => (count++, create()),
+                    () => shoot(engine, KINDS.wobble, [feature, counting], host),
+                );
+                expect([counts[0] > 0, count - counts[1]]).to.deep.equal([true, 0]);
+            }
+        });
+    }
+
+    test("meshes that share an effect each follow a change of their own, or of the scene", async (scene) => {
+        sun(scene);
+        const material = await built(S.createSurfaceMaterial("shared", scene));
+        const planes = [-1, 0, 1].map((x) =>
+            set(B.MeshBuilder.CreatePlane("plane", {}, scene), { material, position: new B.Vector3(1.4 * x, 0, 0) }),
+        );
+        const reds = async () =>
+            (await render(scene, 3, 3, { clear: [0, 0, 0, 1] })).pixels
+                .slice(3, 6)
+                .map(([red]) => Math.round(10 * red));
+        const [lit] = await reds();
+        expect(await reds()).to.deep.equal([lit, lit, lit]);
+        const hiding = new B.Plane(0, 0, 1, 10);
+        planes[1].onBeforeRenderObservable.add(() => (scene.clipPlane = hiding));
+        planes[1].onAfterRenderObservable.add(() => (scene.clipPlane = null));
+        planes[2].visibility = 0.01;
+        expect(await reds()).to.deep.equal([lit, 0, 0]);
+        planes[1].dispose();
+        planes[2].visibility = 1;
+        await reds();
+        scene.clipPlane = hiding;
+        expect([lit > 2, await reds()]).to.deep.equal([true, [0, 0, 0]]);
+    });
+});
 
 onBackends("Costs", (test) => {
     const CHANGES = {

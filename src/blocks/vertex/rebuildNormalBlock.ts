@@ -1,8 +1,8 @@
-import { type BuildState, Target } from "../../babylon/types.js";
+import { type Block, type BuildState, type Port, Target } from "../../babylon/types.js";
 import { printOutputs } from "../../graph/define/declaredBlock.js";
 import { defineBlock } from "../../graph/define/defineBlock.js";
 import { GraphToExpression } from "../../graph/derive/graphToExpression.js";
-import { rebuiltFrame } from "../../graph/derive/rebuiltFrame.js";
+import { rebuiltFrame, WantedTangent } from "../../graph/derive/rebuiltFrame.js";
 import { shareWorkUpstreamOf } from "../../graph/derive/sharedWork.js";
 import { direction, tangent } from "../../graph/define/fittingOutput.js";
 import { blocksOf, dependencies, feedOf, isA, origin } from "../../graph/query/links.js";
@@ -19,6 +19,16 @@ export enum RebuildNormalStage {
 }
 
 const UNUSED = { normal: [0, 1, 0], tangent: [1, 0, 0, 1], stretch: 1 };
+
+/** With PBRMaterial's flags set, a normal map finds its own frame on a mesh with no tangents. So does a stock host. */
+function wantedOf(tangent: Port): WantedTangent {
+    const findsOwnFrame = (reader: Block): boolean => {
+        const { invertX, invertY } = reader as { invertX?: boolean | null; invertY?: boolean | null };
+        return isA(reader, "ApplyNormalMapBlock") && (invertX ?? invertY) != null;
+    };
+    if (!tangent.hasEndpoints) return WantedTangent.None;
+    return tangent.connectedBlocks.every(findsOwnFrame) ? WantedTangent.OfMesh : WantedTangent.OfMeshOrUvs;
+}
 
 export class RebuildNormalBlock extends defineBlock({
     name: "RebuildNormalBlock",
@@ -40,7 +50,7 @@ export class RebuildNormalBlock extends defineBlock({
     },
     onBuild: followVertices,
     maths: (_inputs, block, stage) =>
-        rebuiltFrame(block.position.connectedPoint!, stage, fittedSlopes(stage), block.tangent.hasEndpoints),
+        rebuiltFrame(block.position.connectedPoint!, stage, fittedSlopes(stage), wantedOf(block.tangent)),
 }) {
     constructor(name?: string) {
         super(name);

@@ -21,7 +21,7 @@ const VARYING_ATTRIBUTE = /^(position|normal|tangent|color|uv[2-6]?)$/;
 export class GraphInputs {
     readonly variables = new Map<Node, Variable>();
     rangeOfAttribute: (variable: Variable) => Range = () => ANY;
-    rangeOfAxis: Range = ANY;
+    rangeOfAxis: () => Range = () => ANY;
 
     static of(build: Build): GraphInputs {
         return build.once(GraphInputs, () => new GraphInputs());
@@ -29,7 +29,7 @@ export class GraphInputs {
 
     forgetMesh(): void {
         this.rangeOfAttribute = (): Range => ANY;
-        this.rangeOfAxis = ANY;
+        this.rangeOfAxis = (): Range => ANY;
     }
 
     /** Marks values as a mesh attribute. */
@@ -88,7 +88,7 @@ function read(output: Port, stage: Stage): Vec {
     // A mesh's matrix is known to the bounds by its largest scale alone, so that they hold while it moves and turns.
     const isMeshMatrix = (!input || input.systemValue === SystemValue.World) && widthOf(output.type) === 16;
     const rangeOf = (i: number): Range =>
-        isMeshMatrix ? (i < 12 ? given.rangeOfAxis : ANY) : input?.isUniform ? rangeOfUniform(input, build, i) : ANY;
+        isMeshMatrix ? (i < 12 ? given.rangeOfAxis() : ANY) : input?.isUniform ? rangeOfUniform(input, build, i) : ANY;
     const values = stage.read(output, rangeOf);
     return input?.isUniform ? values : fromVertex(stage, values);
 }

@@ -33,6 +33,13 @@ export interface RebuiltFrame {
     readonly stretch: Float;
 }
 
+/** One that follows u where the mesh has none needs slopes fitted to the mesh, which take time and memory. */
+export enum WantedTangent {
+    None,
+    OfMesh,
+    OfMeshOrUvs,
+}
+
 /** Below a millionth of its rest area, a surface has no direction that float32 can tell. */
 const COLLAPSED_SQUARED = 1e-12;
 const LEAST_FLOAT32 = 2 ** -126;
@@ -54,8 +61,10 @@ function skinnedSteps({ s, t, normal }: RestSurface, axes: Vec[], stage: Stage):
 }
 
 /** The tangent's coordinates along s, t and the normal, then its handedness. With no tangents it follows u. */
-function restTangent(surface: RestSurface, stage: Stage): Vec {
+function restTangent(surface: RestSurface, stage: Stage, wanted: WantedTangent): Vec {
     const own = surface.attribute("tangent");
+    const ofMesh = [...[surface.s, surface.t, surface.normal].map((axis) => dot(axis, xyz(own))), own[3]];
+    if (wanted === WantedTangent.OfMesh) return ofMesh;
     const [[us, vs], [ut, vt]] = surface.ratesOf(surface.attribute("uv"));
     const side = signOf(sub(mul(us, vt), mul(ut, vs)));
     const fromUv = [
@@ -63,8 +72,7 @@ function restTangent(surface: RestSurface, stage: Stage): Vec {
         0,
         mul(side, select(isGltfMesh(stage), -1, 1)),
     ];
-    const fromOwn = [...[surface.s, surface.t, surface.normal].map((axis) => dot(axis, xyz(own))), own[3]];
-    return select(defined(stage, "TANGENT"), fromOwn, fromUv);
+    return select(defined(stage, "TANGENT"), ofMesh, fromUv);
 }
 
 /** The frame of the surface that a position traces, in that position's space. */
@@ -72,8 +80,9 @@ export function rebuiltFrame(
     position: Port,
     stage: Stage,
     fitted: FittedSlopesOf,
-    wantsTangent: boolean,
+    tangent: WantedTangent,
 ): RebuiltFrame {
+    const wantsTangent = tangent !== WantedTangent.None;
     const expressions = GraphToExpression.of(stage);
     const moved = xyz(expressions.valueOf(position));
     const sources = [...dependencies(position.ownerBlock)];
@@ -105,7 +114,7 @@ export function rebuiltFrame(
     const [lengthSquared] = orRest([areaSquared], [restAreaSquared]);
     const normal = mul(orRest(area, restArea), mul(mirror, inverseSqrt(max(lengthSquared, LEAST_FLOAT32))));
 
-    const [s, t, n, w] = wantsTangent ? restTangent(surface, stage) : [1, 0, 0, 1];
+    const [s, t, n, w] = wantsTangent ? restTangent(surface, stage, tangent) : [1, 0, 0, 1];
     const carried = orRest(combine([alongS, alongT, normal], [s, t, n]), combine(axes, combine(steps, [s, t])));
     return {
         normal,

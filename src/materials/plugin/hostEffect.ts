@@ -4,6 +4,7 @@ import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure
 import { withoutUvAliases } from "../../babylon/hostText.js";
 import { packVaryings } from "../../babylon/packVaryings.js";
 import { preprocessed } from "../../babylon/preprocessor.js";
+import { SHARED_BUFFER } from "../../babylon/sharedUniforms.js";
 import type { Defines, NodeMaterial } from "../../babylon/types.js";
 import { checkStage, checkVaryings, NOTHING } from "../../scene/budgets.js";
 import { changesPixels, isOpenPbr } from "./graphParts.js";
@@ -33,6 +34,7 @@ export function addToEffect(
     );
     effect.uniforms.push(...program.uniforms);
     effect.samplers.push(...program.textures);
+    if (program.shared) effect.uniformBuffersNames.push(SHARED_BUFFER);
 
     /** Set where the host's varyings and the graph's fit only when packed together. Babylon asks for the vertex shader first. */
     let unpackedVertex: string | undefined;

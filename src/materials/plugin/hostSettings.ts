@@ -53,7 +53,7 @@ const hasNoWorkflow = (host: PBRMaterial): boolean =>
 
 /** Runs after the host has set its own defines, which it does anew each time. Its properties stay as they are. */
 export function defineWhatGraphNeeds(defines: MaterialDefines, parts: GraphParts, host: PBRMaterial): void {
-    declareUvs(defines);
+    if (defines.isDirty) declareUvs(defines);
     if (!changesPixels(parts)) return;
     // Irradiance that is worked out for each vertex would not see the new normal.
     if (changesNormal(parts)) defines.USESPHERICALINVERTEX = false;

@@ -11,7 +11,8 @@ import { GraphBinder } from "../../babylon/hostedGraph.js";
 import { vertexStateOf } from "../../babylon/nodeMaterial.js";
 import { packVaryings } from "../../babylon/packVaryings.js";
 import { preprocessed } from "../../babylon/preprocessor.js";
-import { declaredAs, isTexture, type ShaderPair } from "../../babylon/shaderSource.js";
+import { SharedUniforms } from "../../babylon/sharedUniforms.js";
+import { type Declared, declaredAs, isTexture, type ShaderPair } from "../../babylon/shaderSource.js";
 import { replaceOwnValue, varyingOf } from "../../babylon/stockText.js";
 import {
     type Defines,
@@ -24,11 +25,15 @@ import {
 import { withoutUnusedTextures } from "../../babylon/unusedInputs.js";
 import { feedOf, isA, systemValueOf } from "../../graph/query/links.js";
 import { finalPosition } from "../../graph/query/space.js";
+import { SLOPE_SAMPLER } from "../../scene/fittedSlopes.js";
 import { changesPixels, type GraphParts } from "./graphParts.js";
 
 /** The names of the two functions, and of the variables in which the host tells the second where it is. */
 export const [VERTEX_FUNCTION, PIXEL_FUNCTION] = ["surfaceVertex", "surfacePixel"];
 export const [HOST_POSITION, HOST_NORMAL] = ["surfaceHostPosition", "surfaceHostNormal"];
+
+/** Defined where the host's shader has room for one more uniform buffer, and would gain by it. */
+export const SHARES_UNIFORMS = "SURFACE_SHARES_UNIFORMS";
 
 const POSE = "surfacePose";
 const MESH_MATRICES = [SystemValue.World, SystemValue.WorldView, SystemValue.WorldViewProjection];
@@ -40,7 +45,10 @@ export interface HostedProgram {
     readonly fragment: ShaderFunction;
     readonly uniforms: readonly string[];
     readonly textures: readonly string[];
+    readonly shared?: SharedUniforms;
     readonly binder: GraphBinder;
+    /** Whether it reads something that must be bound for each mesh. */
+    readonly differsByMesh: boolean;
 }
 
 /** The host knows the matrix that poses the vertex, with its instances and bones. */
@@ -75,6 +83,20 @@ function withHostsVaryings(
         : code;
 }
 
+/** The values of input blocks, and the arrays in which our blocks keep theirs. Matrices stay where a floating origin finds them. */
+function sharedAmong(declared: readonly Declared[], graph: NodeMaterial): SharedUniforms | undefined {
+    const inputs = graph
+        .getInputBlocks()
+        .filter((input) => !input.isSystemValue)
+        .map((input) => input.declarationVariableName);
+    const isOwnValue = ({ name, type }: Declared): boolean =>
+        inputs.includes(name) ? /^(f32|vec\df)$/.test(type) : /^s\d+_/.test(name) && type.startsWith("array<vec4f");
+    const uniforms = declared.filter(
+        (one, i) => isOwnValue(one) && declared.findIndex(({ name }) => name === one.name) === i,
+    );
+    return uniforms.length ? new SharedUniforms(graph.getScene().getEngine(), uniforms) : undefined;
+}
+
 export function hostedProgram(
     graph: NodeMaterial,
     parts: GraphParts,
@@ -89,13 +111,14 @@ export function hostedProgram(
     const packed = packVaryings({ vertex: withHostsPose(resolved(source.vertex), parts, isWgsl), fragment }, isWgsl, {
         prefix: "surfaceVarying",
     });
-    const [vertexCode, fragmentCode] = [packed.vertex, packed.fragment].map((code) =>
-        withoutUnusedUniforms(withoutUnusedTextures(code)),
-    );
-    const declared = [vertexCode, fragmentCode].flatMap((code) => declaredAs("uniform", code));
+    const trimmed = [packed.vertex, packed.fragment].map((code) => withoutUnusedUniforms(withoutUnusedTextures(code)));
+    const declared = trimmed.flatMap((code) => declaredAs("uniform", code));
+    const shared = defines[SHARES_UNIFORMS] ? sharedAmong(declared, graph) : undefined;
+    const [vertexCode, fragmentCode] = trimmed.map((code) => shared?.readIn(code) ?? code);
     const [textures, uniforms] = [true, false].map((wanted) => [
         ...new Set(declared.filter((one) => isTexture(one) === wanted).map(({ name }) => name)),
     ]);
+    const binder = new GraphBinder(graph, uniforms, (input) => MESH_MATRICES.includes(input.systemValue!));
     return {
         parts,
         vertex: asFunction(
@@ -108,6 +131,8 @@ export function hostedProgram(
         fragment: asFunction(fragmentCode, PIXEL_FUNCTION, [], [], isWgsl),
         uniforms,
         textures,
-        binder: new GraphBinder(graph, uniforms, (input) => MESH_MATRICES.includes(input.systemValue!)),
+        shared,
+        binder,
+        differsByMesh: binder.readsWorldMatrix || textures.includes(SLOPE_SAMPLER),
     };
 }

@@ -4,16 +4,19 @@ import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { definesFor, shadersFor } from "../../babylon/hostedGraph.js";
 import { beforeBuild, mirrorHost } from "../../babylon/materialHooks.js";
-import { isBuilt, vertexStateOf } from "../../babylon/nodeMaterial.js";
+import { vertexStateOf } from "../../babylon/nodeMaterial.js";
 import type { AbstractMesh, NodeMaterial } from "../../babylon/types.js";
 import { Build } from "../../graph/emit/build.js";
 import { FLAT_SHADED } from "../../graph/emit/meshValues.js";
 import { HOSTED, setHost } from "../../graph/query/hosts.js";
 import { type GraphParts, partsOf } from "./graphParts.js";
 import { HOST_FRAME, leaveLightingToHost } from "./hostedBuild.js";
-import { type HostedProgram, hostedProgram } from "./hostedProgram.js";
+import { type HostedProgram, hostedProgram, SHARES_UNIFORMS } from "./hostedProgram.js";
 import { type HostProperties, adjustBlending, propertiesFor } from "./hostSettings.js";
 import { usesHostFrame } from "./socketExchanges.js";
+
+/** Each light takes one of the twelve uniform buffers that WebGPU promises, and the host takes four. One is left for other plugins. */
+const MOST_LIGHTS_BESIDE_BUFFER = 6;
 
 const numbersByEngine = new WeakMap<object, Map<string, number>>();
 
@@ -37,6 +40,9 @@ export class HostedSurface {
     /** Both are of the last build that succeeded, and undefined before it. */
     parts?: GraphParts;
     build?: Build;
+    isBuilt = false;
+    /** Whether any of its programs has something to bind for each mesh. */
+    bindsMeshes = false;
     /** The host's own values of the properties that the graph has set. */
     replaced: HostProperties = {};
     readonly programs = new Map<number, HostedProgram>();
@@ -66,6 +72,7 @@ export class HostedSurface {
                 Logger.Error(message);
                 return false;
             }
+            this.isBuilt = false;
             this.undoBuild?.();
             this.undoBuild = leaveLightingToHost(building, host);
             this.adjustHost(building);
@@ -79,6 +86,7 @@ export class HostedSurface {
         const { graph, parts } = this;
         const given = {
             [HOSTED]: true,
+            [SHARES_UNIFORMS]: !!graph.shaderLanguage && this.host.maxSimultaneousLights <= MOST_LIGHTS_BESIDE_BUFFER,
             [FLAT_SHADED]: !hostDefines.NORMAL,
             [HOST_FRAME]: usesHostFrame(parts!, hostDefines),
         };
@@ -89,19 +97,24 @@ export class HostedSurface {
             const program = hostedProgram(graph, parts!, source, defines);
             const number = numberOf(program, mesh.getEngine());
             this.numbersByDefines.set(key, number);
-            this.programs.set(number, program);
+            if (this.programs.has(number)) program.shared?.dispose();
+            else this.programs.set(number, program);
+            this.bindsMeshes ||= !!program.shared || program.differsByMesh;
         }
         return this.numbersByDefines.get(key)!;
     }
 
-    get isBuilt(): boolean {
-        return !!this.parts && isBuilt(this.graph);
-    }
-
     /** Gives the host back its own settings, but for those that its owner has changed since. */
-    restoreHost(): void {
+    dispose(): void {
+        this.forgetPrograms();
         this.restoreProperties();
         this.restoreBlending();
+    }
+
+    private forgetPrograms(): void {
+        for (const { shared } of this.programs.values()) shared?.dispose();
+        this.programs.clear();
+        this.numbersByDefines.clear();
     }
 
     private restoreProperties(): void {
@@ -133,9 +146,9 @@ export class HostedSurface {
 
     private takeBuild(parts: GraphParts): void {
         this.parts = parts;
+        this.isBuilt = true;
         this.build = Build.of(vertexStateOf(this.graph));
-        this.programs.clear();
-        this.numbersByDefines.clear();
+        this.forgetPrograms();
         this.host.resetDrawCache();
     }
 }

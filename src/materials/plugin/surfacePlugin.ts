@@ -41,6 +41,7 @@ interface Attempt {
 
 /** Effects are shared between materials, and only the first to ask for one sees its code being made. */
 const attempts = new WeakMap<Effect, Attempt>();
+let hasRefusedAny = false;
 
 /** Runs a surface graph inside a stock material. `applySurface` makes it. */
 export class SurfacePlugin extends MaterialPluginBase {
@@ -129,8 +130,10 @@ export class SurfacePlugin extends MaterialPluginBase {
 
     override hardBindForSubMesh(_buffer: UniformBuffer, _scene: Scene, _engine: unknown, subMesh: SubMesh): void {
         const surface = this.surface!;
-        const program = surface.programs.get(subMesh.materialDefines!.SURFACE_PROGRAM);
+        const program = surface.bindsMeshes && surface.programs.get(subMesh.materialDefines!.SURFACE_PROGRAM);
         if (!program) return;
+        program.shared?.attach(subMesh.effect!);
+        if (!program.differsByMesh) return;
         program.binder.bindWorldMatrix(subMesh.effect!, subMesh.getEffectiveMesh());
         surface.build!.bindMesh(subMesh.effect!, subMesh.getRenderingMesh());
     }
@@ -138,7 +141,9 @@ export class SurfacePlugin extends MaterialPluginBase {
     override bindForSubMesh(buffer: UniformBuffer, _scene: Scene, _engine: unknown, subMesh: SubMesh): void {
         const program = this.surface!.programs.get(subMesh.materialDefines!.SURFACE_PROGRAM);
         if (!program) return;
-        program.binder.bindMaterial(subMesh.effect!, subMesh.getRenderingMesh());
+        const bind = (effect: Effect): void => program.binder.bindMaterial(effect, subMesh.getRenderingMesh());
+        if (program.shared) program.shared.fill(subMesh.effect!, bind);
+        else bind(subMesh.effect!);
         bindClearCoat(buffer, program.parts, this.host);
     }
 
@@ -174,7 +179,7 @@ export class SurfacePlugin extends MaterialPluginBase {
 
     private release(): void {
         if (!this.surface) return;
-        this.surface.restoreHost();
+        this.surface.dispose();
         this.surface = this.attempt = this.stopSkipping = void this.stopSkipping?.();
         this.doNotSerialize = true;
         deactivate(this, this.host);
@@ -185,9 +190,9 @@ export class SurfacePlugin extends MaterialPluginBase {
         const program = this.surface?.programs.get(effect.defines.SURFACE_PROGRAM);
         const attempt: Attempt | undefined = (this.attempt = program && { isRefused: false });
         if (!program) return;
-        this.stopSkipping ??= skipDrawingWhere(this.host, (made) => !!attempts.get(made)?.isRefused);
+        this.stopSkipping ??= skipDrawingWhere(this.host, (made) => hasRefusedAny && !!attempts.get(made)?.isRefused);
         addToEffect(effect, program, this.graph, this.host, ({ message }) => {
-            attempt!.isRefused = true;
+            attempt!.isRefused = hasRefusedAny = true;
             if (!this.reported.has(message))
                 Logger.Error(
                     `Material ${JSON.stringify(this.host.name)} is not drawn on ${JSON.stringify(effect.mesh.name)}: ${message}`,
