@@ -52,7 +52,10 @@ async function inNewBrowser(name) {
     }
 }
 
-/** The software renderer now and then compiles a shader to a slower form, which lasts as long as the browser. So each figure is its median run's. */
+/**
+ * The software renderer now and then compiles a shader to a slower form, which lasts as long as the browser. So each
+ * figure is its median run's.
+ */
 function medianOf(results) {
     const alike = groupBy(
         results.flatMap(({ figures }) => figures),

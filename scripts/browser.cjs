@@ -56,7 +56,10 @@ const FLAGS = [...LOCAL_FLAGS, ...SOFTWARE_FLAGS];
 
 const MESA_PACKAGES = ["libegl-mesa0", "libgl1-mesa-dri", "libegl1", "libgles2"];
 
-/** The flags for WebGL on Mesa's llvmpipe, a second shader compiler. It installs Debian's Mesa if need be, and sets up this process for it. */
+/**
+ * The flags for WebGL on Mesa's llvmpipe, a second shader compiler. It installs Debian's Mesa if need be, and sets up
+ * this process for it.
+ */
 function useMesa() {
     if (hasApt() && spawnSync("dpkg", ["--status", ...MESA_PACKAGES]).status !== 0) install(MESA_PACKAGES);
     Object.assign(process.env, { EGL_PLATFORM: "surfaceless", LIBGL_ALWAYS_SOFTWARE: "1" });

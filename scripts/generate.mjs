@@ -1,4 +1,7 @@
-/** Writes blocks/ and docs/blocks.md from the blocks' declarations. With --check it writes nothing, and fails if they are stale. */
+/**
+ * Writes blocks/ and docs/blocks.md from the blocks' declarations. With --check it writes nothing, and fails if they
+ * are stale.
+ */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";

@@ -63,7 +63,9 @@ function withZ(vector, z) {
 
 const asVector = (color) => split(color).xyzOut;
 
-/** With no strength given, the hand-written twin has no code for one: that is the test that an unwired strength is free. */
+/**
+ * With no strength given, the hand-written twin has no code for one: that is the test that an unwired strength is free.
+ */
 function combine(method: keyof typeof METHODS, strength?: number) {
     const [formula, inBlocks] = METHODS[method];
     const name = strength ? `${method}, \`strength\` wired` : method;

@@ -83,7 +83,10 @@ const compiling = againstCopies("Compile and first frame", [6, 60], 1, async (sc
     return time;
 });
 
-/** The time spent inside RebuildNormalBlock while a material builds. Babylon calls these two, and builds other blocks outside them. */
+/**
+ * The time spent inside RebuildNormalBlock while a material builds. Babylon calls these two, and builds other blocks
+ * outside them.
+ */
 async function ourShare(scene: B.Scene, waves: number) {
     const material = await built(withRebuiltNormal(stockWaves(waves))(scene));
     const block = material.attachedBlocks.find((one) => one instanceof RebuildNormalBlock);

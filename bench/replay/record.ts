@@ -54,7 +54,7 @@ function stateOf(engine: Engine, indexCount: number, indexType: number) {
         },
         attributes: listed(gl.ACTIVE_ATTRIBUTES, (i) => gl.getActiveAttrib(program, i).name).flatMap((name) => {
             const at = gl.getAttribLocation(program, name);
-            if (!gl.getVertexAttrib(at, gl.VERTEX_ATTRIB_ARRAY_ENABLED)) return [];
+            if (at < 0 || !gl.getVertexAttrib(at, gl.VERTEX_ATTRIB_ARRAY_ENABLED)) return [];
             const [size, stride, buffer] = ["SIZE", "STRIDE", "BUFFER_BINDING"].map((key) =>
                 gl.getVertexAttrib(at, gl[`VERTEX_ATTRIB_ARRAY_${key}`]),
             );
@@ -82,6 +82,8 @@ function stateOf(engine: Engine, indexCount: number, indexType: number) {
 /** The recording of the cases whose "section: name" matches the filter, as JSON. */
 export async function recordDraws(filter: string): Promise<string> {
     const engine: Engine = await engineOf("WebGL2");
+    // The shaders are to be those that a GPU gets.
+    engine.getInfo = () => ({ vendor: "", renderer: "A GPU", version: "" });
     const gl = engine._gl;
     const cases = [];
     for (const one of CASES) {

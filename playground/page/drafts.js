@@ -19,7 +19,10 @@ const allOf = (sceneId) => IDBKeyRange.bound([sceneId], [sceneId, []]);
 export const saveDraft = (sceneId, name, material) => transact("readwrite", (store) => store.put(JSON.stringify(material.serialize()), [sceneId, name]));
 export const discardDrafts = (sceneId) => transact("readwrite", (store) => store.delete(allOf(sceneId)));
 
-/** Takes materials by name. Gives how many drafts there were, the names of those restored, and what was wrong with any of them. */
+/**
+ * Takes materials by name. Gives how many drafts there were, the names of those restored, and what was wrong with any
+ * of them.
+ */
 export async function restoreDrafts(sceneId, materials) {
     const keys = await transact("readonly", (store) => store.getAllKeys(allOf(sceneId)));
     const [problems, restored] = [[], new Set()];

@@ -6,7 +6,10 @@ import { tell } from "./notice.js";
 
 const [toggle, choice, discard, host] = ["toggle-editor", "material-choice", "discard-edits", "editor-host"].map((id) => document.getElementById(id));
 
-/** Restores drafts. Call `offerEditor` once the scene is drawing, and `updateDrafts` when a control has changed the materials. */
+/**
+ * Restores drafts. Call `offerEditor` once the scene is drawing, and `updateDrafts` when a control has changed the
+ * materials.
+ */
 export async function prepareEditing(sceneId, scene) {
     // A post-process graph reads a render target, which a saved graph cannot hold.
     const editable = scene.materials.filter((material) => material.mode === BABYLON.NodeMaterialModes.Material);

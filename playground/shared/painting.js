@@ -2,7 +2,10 @@
 import { colorVertices } from "./meshes.js";
 import { mix, smoothstep } from "./noise.js";
 
-/** `paintAt(position)` gives red, green and blue for a vertex in local space. Without it the mesh keeps the paint it has. */
+/**
+ * `paintAt(position)` gives red, green and blue for a vertex in local space. Without it the mesh keeps the paint it
+ * has.
+ */
 export function makePaintable(mesh, paintAt) {
     const own = mesh.getVerticesData("color");
     const kept = (_, i) => [0, 1, 2].map((channel) => own?.[(own.length / mesh.getTotalVertices()) * i + channel] ?? 0);

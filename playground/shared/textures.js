@@ -1,4 +1,7 @@
-/** Textures drawn by code. They are data URLs, so a material keeps them when it is saved, cloned or previewed in the editor. */
+/**
+ * Textures drawn by code. They are data URLs, so a material keeps them when it is saved, cloned or previewed in the
+ * editor.
+ */
 
 export function namedTexture(name, url, scene, options) {
     return Object.assign(new BABYLON.Texture(url, scene, options), { name });
@@ -26,8 +29,8 @@ export function paintTexture(name, scene, width, height, colorAt) {
 export const packNormal = ({ x, y, z }) => [(x + 1) / 2, (y + 1) / 2, (z + 1) / 2];
 
 /**
- * The maps of a surface from surfaces.js, each made when it is first read. `depth` is how far a height of 1 lies above a
- * height of 0, in tiles.
+ * The maps of a surface from surfaces.js, each made when it is first read. `depth` is how far a height of 1 lies above
+ * a height of 0, in tiles.
  */
 export function bake(surface, scene, { size = 512, depth = 0.03, repeat = [1, 1] } = {}) {
     const texels = Array.from({ length: size * size }, (_, i) => surface(((i % size) + 0.5) / size, (Math.floor(i / size) + 0.5) / size));

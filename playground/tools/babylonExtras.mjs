@@ -1,4 +1,7 @@
-/** Babylon's glTF loader and grid material as one script that adds them to the global BABYLON, as its Playground has them. */
+/**
+ * Babylon's glTF loader and grid material as one script that adds them to the global BABYLON, as its Playground has
+ * them.
+ */
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 

@@ -1,4 +1,7 @@
-/** A snippet as one text for Babylon's Playground: its own code first, then the library and the generators that it imports. */
+/**
+ * A snippet as one text for Babylon's Playground: its own code first, then the library and the generators that it
+ * imports.
+ */
 import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { build } from "esbuild";

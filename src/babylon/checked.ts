@@ -17,7 +17,9 @@ export function setPrivateMember(owner: object, name: string, value: unknown): v
     (owner as Record<string, unknown>)[name] = value;
 }
 
-/** Some members exist only once they are needed. Gives the name of one, if a method of Babylon that uses it still does. */
+/**
+ * Some members exist only once they are needed. Gives the name of one, if a method of Babylon that uses it still does.
+ */
 export function nameUsedBy(method: unknown, name: string): string {
     if (!RegExp(`\\.${name}\\b`).test(String(method))) throw babylonChanged(name);
     return name;

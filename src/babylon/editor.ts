@@ -186,7 +186,7 @@ export function addCustomEntries(palette: Palette, tooltips: Record<string, stri
 }
 
 /** Undo turns a list into {} where a number has replaced it, as an angle may a wave's direction. */
-export function mendUndo({ history }: Editor): void {
+export function workAroundUndo({ history }: Editor): void {
     wrap(history, "_applyJSONDiff", (apply, now, difference) =>
         difference !== undefined && typeof now !== "object" ? difference : apply(now, difference),
     );

@@ -1,4 +1,7 @@
-/** The places in PBRMaterial's and OpenPBRMaterial's shaders where a surface graph goes in. Each pattern fits both languages. */
+/**
+ * The places in PBRMaterial's and OpenPBRMaterial's shaders where a surface graph goes in. Each pattern fits both
+ * languages.
+ */
 import { findText } from "./checked.js";
 
 /** A pattern, and what to call it when a version of Babylon no longer has it. */

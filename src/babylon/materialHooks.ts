@@ -1,4 +1,7 @@
-/** Questions that Babylon asks of a material, which a node material cannot be told the answers to. Most give a function that undoes them. */
+/**
+ * Questions that Babylon asks of a material, which a node material cannot be told the answers to. Most give a function
+ * that undoes them.
+ */
 import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";

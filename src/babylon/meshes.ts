@@ -32,7 +32,10 @@ export function keepWindingWithCullingOff(material: Material): void {
     Object.assign(material, { [nameUsedBy(methods, "_twoSidedLighting")]: true });
 }
 
-/** Calls back with the kind of vertex data that changed, or none for all of it. The public `onGeometryUpdated` is one slot, and the user's. */
+/**
+ * Calls back with the kind of vertex data that changed, or none for all of it. The public `onGeometryUpdated` is one
+ * slot, and the user's.
+ */
 export function watchGeometry(geometry: Geometry, onUpdate: (kind?: string) => void): () => void {
     return wrap(
         geometry as unknown as { _notifyUpdate(kind?: string): void },
@@ -44,7 +47,10 @@ export function watchGeometry(geometry: Geometry, onUpdate: (kind?: string) => v
     );
 }
 
-/** Gives a geometry each vertex's number, in a buffer that shaders can read and that nothing else lists, copies or saves. */
+/**
+ * Gives a geometry each vertex's number, in a buffer that shaders can read and that nothing else lists, copies or
+ * saves.
+ */
 export function addHiddenVertexNumbers(geometry: Geometry, kind: string): () => void {
     const numbers = Float32Array.from({ length: geometry.getTotalVertices() }, (_, i) => i);
     const buffer = new VertexBuffer(geometry.getEngine(), numbers, kind, { stride: 1, size: 1 });
@@ -55,7 +61,10 @@ export function addHiddenVertexNumbers(geometry: Geometry, kind: string): () => 
     };
 }
 
-/** The list behind `setMaterialForRenderPass`. Writing to it keeps the shaders that the mesh's other sub-meshes have for the pass. */
+/**
+ * The list behind `setMaterialForRenderPass`. Writing to it keeps the shaders that the mesh's other sub-meshes have for
+ * the pass.
+ */
 export function materialsByPass(mesh: AbstractMesh): (Material | undefined)[] {
     const data = privateMember<Record<string, (Material | undefined)[]>>(mesh, "_internalAbstractMeshDataInfo");
     return (data[nameUsedBy(mesh.getMaterialForRenderPass, "_materialForRenderPass")] ??= []);
@@ -70,7 +79,10 @@ export function beforeMaterialIsRead(subMesh: SubMesh, callback: (passId: number
     return override(subMesh, "getMaterial", { value });
 }
 
-/** Babylon strikes a mesh from its material's list when it takes that material out of a pass, and would then leave it on when disposed. */
+/**
+ * Babylon strikes a mesh from its material's list when it takes that material out of a pass, and would then leave it on
+ * when disposed.
+ */
 export function clearPassMaterial(mesh: AbstractMesh, passId: number): void {
     mesh.setMaterialForRenderPass(passId, undefined);
     if (mesh.material?.meshMap) mesh.material.meshMap[mesh.uniqueId] = mesh;

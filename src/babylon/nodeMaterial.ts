@@ -71,7 +71,10 @@ export function withPlainComment(code: string, name: string): string {
     return code.replace(comment, `\n//${name.replace(/[^\p{L}\p{N} .-]/gu, "_")}\n`);
 }
 
-/** Our classes are registered with Babylon, but are no members of its namespace, where its generated code looks for them. */
+/**
+ * Our classes are registered with Babylon, but are no members of its namespace, where its generated code looks for
+ * them.
+ */
 export function withRegisteredClass(code: string, className: string): string {
     return replaceText(code, RegExp(`new (BABYLON\\.${className})\\(`), 'new (BABYLON.GetClass("$1"))(', "a block");
 }

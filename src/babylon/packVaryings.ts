@@ -1,4 +1,7 @@
-/** Babylon gives each varying a whole slot, read or not. This hands over only the numbers that the fragment shader reads, four to a slot. */
+/**
+ * Babylon gives each varying a whole slot, read or not. This hands over only the numbers that the fragment shader
+ * reads, four to a slot.
+ */
 import { type Declared, declaredAs, extended, type ShaderPair, withoutDeclarations } from "./shaderSource.js";
 
 const AXES = "xyzw";
@@ -41,7 +44,10 @@ export interface PackingOptions {
     readonly keepsAll?: boolean;
 }
 
-/** Takes preprocessed shaders. Each varying becomes a plain variable in both, which is copied to or from the packed ones. */
+/**
+ * Takes preprocessed shaders. Each varying becomes a plain variable in both, which is copied to or from the packed
+ * ones.
+ */
 export function packVaryings(
     { vertex, fragment }: ShaderPair,
     isWgsl: boolean,

@@ -36,7 +36,10 @@ export function extended(
     return `${declarations}${declared}${heading}\n${first}${body}\n${last}}`;
 }
 
-/** What preprocessed GLSL or WGSL declares with one of Babylon's keywords. WGSL's textures count as uniforms, as GLSL's do. */
+/**
+ * What preprocessed GLSL or WGSL declares with one of Babylon's keywords. WGSL's textures count as uniforms, as GLSL's
+ * do.
+ */
 export function declaredAs(keyword: "attribute" | "varying" | "uniform", code: string): Declared[] {
     const glsl = String.raw`\b${keyword}\s+(?:\w+p\s+)?(?<type>\w+)\s+(?<name>\w+)\s*(?:\[(?<length>\w+)\])?\s*;`;
     const wgsl = String.raw`\b(?:${keyword}${keyword === "uniform" ? String.raw`|var(?=\s+\w+\s*:\s*texture_)` : ""})\s+(?<name>\w+)\s*:\s*(?<type>[^;]+);`;

@@ -1,11 +1,16 @@
-/** A node material has every block work out its defines again for each sub-mesh in each frame, which costs more than drawing it. */
+/**
+ * A node material has every block work out its defines again for each sub-mesh in each frame, which costs more than
+ * drawing it.
+ */
 import { privateMember } from "./checked.js";
 import { areBlocksReady } from "./hostedGraph.js";
 import { vertexStateOf } from "./nodeMaterial.js";
 import { override } from "./patch.js";
 import type { AbstractMesh, Defines, Effect, Mesh, NodeMaterial, SubMesh } from "./types.js";
 
-/** Where the defines of these depend on the mesh, Babylon marks them dirty when it changes. Hooks of ours have no class. */
+/**
+ * Where the defines of these depend on the mesh, Babylon marks them dirty when it changes. Hooks of ours have no class.
+ */
 const KNOWN_BLOCKS =
     /^(|(Bones|MorphTargets|Instances|PBRMetallicRoughness|Reflection|ClearCoat|Anisotropy|Fog|FragmentOutput|ImageProcessing|Texture|ImageSource)Block)$/;
 
@@ -16,7 +21,8 @@ function hasOwnSetUp(mesh: AbstractMesh): boolean {
 }
 
 /**
- * Once one sub-mesh has been found to keep its effect in a pass, so do the others with that effect, unless they are marked dirty.
+ * Once one sub-mesh has been found to keep its effect in a pass, so do the others with that effect, unless they are
+ * marked dirty.
  * `isShared` says whether some defines may be treated so. Gives a function that undoes this.
  */
 export function shareDefineChecks(material: NodeMaterial, isShared: (defines: Defines) => boolean): () => void {

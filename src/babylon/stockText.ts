@@ -85,7 +85,7 @@ export function poseByBakedAnimation(vertex: string, { outputs: [output] }: Bloc
 }
 
 /** The WGSL of a MorphTargetsBlock omits the owners of its targets and of some influences, and assigns to swizzles. */
-export function mendMorphWgsl(vertex: string): string {
+export function withWorkingMorphWgsl(vertex: string): string {
     return replaceText(
         vertex,
         /(?:uniforms\.)?\bmorphTargetInfluences\[/g,
@@ -97,7 +97,10 @@ export function mendMorphWgsl(vertex: string): string {
         .replace(/^(\w+)\.xy \+= /gm, "$1 += ");
 }
 
-/** The WGSL of the reflection and clear coat blocks omits `uniforms.` before some names, so variables of those names stand in. */
+/**
+ * The WGSL of the reflection and clear coat blocks omits `uniforms.` before some names, so variables of those names
+ * stand in.
+ */
 export function aliasReflectionUniforms(fragment: string): string {
     findText(fragment, /^uniform vReflectionPosition\d*:/m, "the reflection's uniforms");
     const uniforms = declaredAs("uniform", fragment).filter(({ name }) =>
@@ -110,7 +113,7 @@ export function aliasReflectionUniforms(fragment: string): string {
 }
 
 /** The PBR block's WGSL for `forceNormalForward` gives its position two owners, and its sign a wrong one. */
-export function mendForwardNormalWgsl(fragment: string): string {
+export function withWorkingForwardNormalWgsl(fragment: string): string {
     const signed = replaceText(
         fragment,
         /\b(?:scene|uniforms)\.(invertNormal\d*)\b/g,

@@ -1,5 +1,6 @@
 /** Short names for the parts of Babylon that nearly every file here needs. */
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
+import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.pure.js";
 
 export { NodeMaterialBlockConnectionPointTypes as PortType } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 export { NodeMaterialBlockTargets as Target } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
@@ -24,3 +25,8 @@ export { TYPES_OF_WIDTH, widthOf } from "./widths.js";
 export const CLIP_PLANES = ["clipPlane", "clipPlane2", "clipPlane3", "clipPlane4", "clipPlane5", "clipPlane6"] as const;
 
 export const isWebGL1 = (engine: AbstractEngine): boolean => !engine.isWebGPU && engine.version < 2;
+
+/** SwiftShader or Mesa's llvmpipe. */
+export function isSoftwareRenderer(engine: AbstractEngine): boolean {
+    return /swiftshader|llvmpipe/i.test((engine as ThinEngine).getInfo().renderer);
+}

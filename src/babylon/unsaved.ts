@@ -25,7 +25,10 @@ export function unsavedOf(material: NodeMaterial): Unsaved {
     return unsaved;
 }
 
-/** No file holds a mirror or a texture made from raw data, but a clone can share them. Blocks of one name pair up in order. */
+/**
+ * No file holds a mirror or a texture made from raw data, but a clone can share them. Blocks of one name pair up in
+ * order.
+ */
 function shareTextures(original: NodeMaterial, clone: NodeMaterial): void {
     const holdersIn = (material: NodeMaterial): (Block & { texture: BaseTexture | null })[] =>
         material.getAllTextureBlocks() as never;

@@ -1,4 +1,7 @@
-/** WebGPU counts the attributes and textures that a shader declares, and Babylon's blocks declare some that nothing needs. */
+/**
+ * WebGPU counts the attributes and textures that a shader declares, and Babylon's blocks declare some that nothing
+ * needs.
+ */
 import { declaredAs, isTexture, namesIn, splitAtEntry, usedAmong, withoutDeclarations } from "./shaderSource.js";
 
 const ASSIGNMENT = /^\s*(?:\w+\s+)?(\w+)(?:\.[xyzw]+|\s*:[^=]+)?\s*\+?=(?!=)([^{}]*)$/;

@@ -1,4 +1,7 @@
-/** Faults of Babylon's stock blocks that would spoil a material of ours, mended in any material that holds one of our blocks. */
+/**
+ * Faults of Babylon's stock blocks that would spoil a material of ours, mended in any material that holds one of our
+ * blocks.
+ */
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import { findText, privateMember, replaceText } from "./checked.js";
 import { declareFirst } from "./nodeMaterial.js";
@@ -18,7 +21,10 @@ export interface BuildHooks {
     onCode(edit: (defines: Defines) => void): void;
 }
 
-/** Babylon declares these whether the mesh has them or not, and each takes one of WebGPU's 8 vertex buffers or WebGL's 16 attributes. */
+/**
+ * Babylon declares these whether the mesh has them or not, and each takes one of WebGPU's 8 vertex buffers or WebGL's
+ * 16 attributes.
+ */
 const ALWAYS_DECLARED = /^(color|instanceColor|matrices(Indices|Weights)(Extra)?)$/;
 
 /** The define under which an attribute exists, or none for one that always does. */
@@ -48,7 +54,10 @@ function dropAbsentAttributes(vertex: BuildState, defines: Defines): void {
     vertex.compilationString = code;
 }
 
-/** Stock WGSL omits `uniforms.` before the matrices of textures and reflections. Each pattern also takes the text once Babylon has mended it. */
+/**
+ * Stock WGSL omits `uniforms.` before the matrices of textures and reflections. Each pattern also takes the text once
+ * Babylon has mended it.
+ */
 function qualifyMatrices({ vertex, fragment }: BuildHooks, defines: Defines): void {
     if (defines.REFLECTION) {
         fragment.compilationString = replaceText(

@@ -5,7 +5,7 @@ import {
     currentStateOf,
     type EditorState,
     findEditor,
-    mendUndo,
+    workAroundUndo,
     type NodeEditorClass,
     TESTED_VERSION,
     whenEditorLoads,
@@ -24,7 +24,7 @@ const EXTENSIONS = [
     layOutTidily,
     startValuesAtDefaults,
     showWiresMadeInBuilds,
-    mendUndo,
+    workAroundUndo,
 ];
 const extended = new WeakSet<object>();
 

@@ -1,4 +1,7 @@
-/** The editor's own layout ignores the order of ports, which tangles a node with fifteen inputs, and opens on a corner of the graph. */
+/**
+ * The editor's own layout ignores the order of ports, which tangles a node with fifteen inputs, and opens on a corner
+ * of the graph.
+ */
 import type { Block } from "../babylon/types.js";
 import { DeclaredBlock } from "../graph/define/declaredBlock.js";
 import { feedsOf, upstream } from "../graph/query/links.js";

@@ -3,7 +3,10 @@ export interface Editing<T> {
     readonly value: T;
     /** Lasts through undo, which makes every node anew. It is not saved. */
     readonly memory: Record<string, unknown>;
-    /** Runs an edit of the value and shows it at once, with no step to undo. If it throws, the node says why and this gives false. */
+    /**
+     * Runs an edit of the value and shows it at once, with no step to undo. If it throws, the node says why and this
+     * gives false.
+     */
     preview(edit: () => unknown): boolean;
     /** The same, and makes one step to undo of all that has changed since the last. */
     commit(edit?: () => unknown): boolean;

@@ -14,7 +14,10 @@ const VECTORS: Partial<Record<PortType, { FromArray(numbers: number[]): unknown 
     [PortType.Color4]: Color4,
 };
 
-/** A wire pulled from an input into the open makes a value of zero. Ours start at the input's default, so the picture holds. */
+/**
+ * A wire pulled from an input into the open makes a value of zero. Ours start at the input's default, so the picture
+ * holds.
+ */
 export function startValuesAtDefaults({ state }: Editor): void {
     aroundNewValue(state, (create, root, port, canvas) => {
         const made = create(root, port, canvas);
@@ -32,7 +35,10 @@ export function startValuesAtDefaults({ state }: Editor): void {
 
 const [STEP_LEFT, STEP_DOWN] = [300, 140];
 
-/** An input may connect itself in a build, once a setting makes it needed. The editor would draw neither the wire nor what feeds it. */
+/**
+ * An input may connect itself in a build, once a setting makes it needed. The editor would draw neither the wire nor
+ * what feeds it.
+ */
 export function showWiresMadeInBuilds({ graph, canvas }: Editor): void {
     const hasUndrawnWire = ({ content: { data }, links }: GraphNode): boolean =>
         data instanceof DeclaredBlock &&

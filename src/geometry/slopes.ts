@@ -28,7 +28,10 @@ const RIDGE = 1e-6;
 /** An edge this much shorter than the rest of its triangle is a collapsed one, as at a pole. */
 const COLLAPSED_SQUARED = 1e-11;
 
-/** Least squares over each vertex's edges, for all attributes in one pass. The sums are kept where the results will go, to spare memory. */
+/**
+ * Least squares over each vertex's edges, for all attributes in one pass. The sums are kept where the results will go,
+ * to spare memory.
+ */
 export class SlopeFitter {
     private readonly bases: Float32Array;
     /** Copies of a vertex share their neighbours, unless a hard edge parts them. */
@@ -45,7 +48,10 @@ export class SlopeFitter {
         this.moments = new Float64Array(3 * surface.count);
     }
 
-    /** At `spacing`, unless it is negative, it also writes the mean of ss, st and tt over each vertex's edges: how far its neighbours lie. */
+    /**
+     * At `spacing`, unless it is negative, it also writes the mean of ss, st and tt over each vertex's edges: how far
+     * its neighbours lie.
+     */
     *fit(attributes: readonly Wanted[], spacing: number = -1): Work {
         const { count, positions, normals, indices } = this.surface;
         yield* this.findBases();

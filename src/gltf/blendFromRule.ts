@@ -47,7 +47,10 @@ function checkUvs(original: PBRMaterial, layers: readonly LayerOptions[]): void 
         throw new Error("it has no texture, so its uvs were lost in packing. Run gltfpack with -kv -vtf.");
 }
 
-/** A stock material reads its own maps, and the base starts as those. They stay in the base only where its rule lays them out anew. */
+/**
+ * A stock material reads its own maps, and the base starts as those. They stay in the base only where its rule lays
+ * them out anew.
+ */
 function withoutOwnMaps(base: LayerOptions, rule: LayerRule): LayerOptions {
     const changesOwnMaps = ["tiling", "projection", "tint", "normalStrength"].some((key) => key in rule);
     return changesOwnMaps ? base : Object.fromEntries(Object.entries(base).filter(([key]) => key in rule));

@@ -28,7 +28,10 @@ export interface HeightBlendImportOptions extends LoadAssetContainerOptions {
 export interface HeightBlendImport {
     /** Not yet in the scene: call `addAllToScene()`. */
     container: AssetContainer;
-    /** The blends. Each is a new node material, or the loaded one with a surface plugin where converting would lose something. */
+    /**
+     * The blends. Each is a new node material, or the loaded one with a surface plugin where converting would lose
+     * something.
+     */
     materials: (NodeMaterial | PBRMaterial)[];
     /** Each is also logged. If there are any, no material was swapped. */
     problems: string[];
@@ -101,7 +104,9 @@ function swapMaterials(container: AssetContainer, swaps: Map<PBRMaterial, Blend>
     container.textures.push(...files.textures);
 }
 
-/** Loads a glTF, and replaces the materials that rules name with height blends made of its own textures and any others. */
+/**
+ * Loads a glTF, and replaces the materials that rules name with height blends made of its own textures and any others.
+ */
 export async function loadHeightBlendedAsync(
     source: string | File | ArrayBufferView,
     scene: Scene,

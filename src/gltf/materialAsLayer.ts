@@ -55,7 +55,10 @@ const uvSetsOf = (layer: LayerOptions): Set<number> =>
     new Set((Object.values(layer) as unknown[]).filter(isTexture).map((map) => map.coordinatesIndex));
 const featuresLostBy = (material: PBRMaterial): string[] => lostFeatures(material);
 
-/** `blended` holds every material of the blend. A layer with no emission or coat covers those of the others, if they have any. */
+/**
+ * `blended` holds every material of the blend. A layer with no emission or coat covers those of the others, if they
+ * have any.
+ */
 export function asLayer(material: PBRMaterial, blended: readonly PBRMaterial[]): LayerOptions {
     return {
         ...surfaceOf(material),

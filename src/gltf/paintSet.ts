@@ -1,4 +1,7 @@
-/** Babylon loads only COLOR_0. Blender writes that white, or with what the material shows, and its other colour attributes after it. */
+/**
+ * Babylon loads only COLOR_0. Blender writes that white, or with what the material shows, and its other colour
+ * attributes after it.
+ */
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { GltfJson } from "./json.js";
@@ -21,7 +24,10 @@ export const setName = (paintSet: string | number): string =>
 const isWhite = (geometry: Geometry, kind: string): boolean =>
     Array.from(geometry.getVerticesData(kind) ?? []).every((channel) => channel > 0.999);
 
-/** Has the loader bring a file's other colour sets in as uv sets that the file does not use: it loads those at whatever width they have. */
+/**
+ * Has the loader bring a file's other colour sets in as uv sets that the file does not use: it loads those at whatever
+ * width they have.
+ */
 export class PaintSets {
     /** Babylon's name for the vertex data that holds each set. */
     private readonly borrowed = new Map<string, string>();
@@ -47,7 +53,10 @@ export class PaintSets {
         });
     }
 
-    /** Undefined where the mesh has no colours. It throws if the named set is missing, or if none is named and several could be meant. */
+    /**
+     * Undefined where the mesh has no colours. It throws if the named set is missing, or if none is named and several
+     * could be meant.
+     */
     choose(geometry: Geometry, named?: string): PaintChoice | undefined {
         const sets = new Map(
             [[FIRST_SET, ColorKind] as const, ...this.borrowed].filter(

@@ -21,7 +21,9 @@ export interface HeightBlendRule {
     mode?: HeightBlendMode | keyof typeof HeightBlendMode;
     srgbPaint?: boolean;
     transition?: number;
-    /** Which vertex data is the paint: a colour set by its number or as "COLOR_2", or a custom attribute such as "_MUD". */
+    /**
+     * Which vertex data is the paint: a colour set by its number or as "COLOR_2", or a custom attribute such as "_MUD".
+     */
     paintSet?: string | number;
 }
 

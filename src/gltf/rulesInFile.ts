@@ -57,7 +57,9 @@ function ruleFrom(key: string, written: unknown, { materials, isMaterial }: Carr
     return { ...rule, material } as HeightBlendRule;
 }
 
-/** The property may be spelt in any letter case, and may lie on a material, or on an object or mesh that has only one. */
+/**
+ * The property may be spelt in any letter case, and may lie on a material, or on an object or mesh that has only one.
+ */
 export function rulesInFile(json: GltfJson, report: (problem: string) => void): HeightBlendRule[] {
     const found = new Map<unknown, { rule: HeightBlendRule; label: string }>();
     for (const carrier of carriersIn(json)) {

@@ -108,7 +108,10 @@ function checkSize(caller: string, size: Size | { ratio: number }): void {
         throw new TypeError(`${caller}: size: expected a width and a height, or else a ratio.`);
 }
 
-/** An RGB10A2 target, unfiltered and cleared to zero, that the scene draws each frame. Fill its `renderList`. A ratio follows the screen. */
+/**
+ * An RGB10A2 target, unfiltered and cleared to zero, that the scene draws each frame. Fill its `renderList`. A ratio
+ * follows the screen.
+ */
 export function createTangentFrameTarget(
     name: string,
     size: Size | { ratio: number },
@@ -184,7 +187,10 @@ export function createForwardLightingMaterial(
     );
 }
 
-/** A post-process material that lights the frames in a target, over the screen. Use it with `material.createPostProcess(camera)`. */
+/**
+ * A post-process material that lights the frames in a target, over the screen. Use it with
+ * `material.createPostProcess(camera)`.
+ */
 export function createDeferredLightingMaterial(
     name: string,
     scene: Scene,

@@ -23,7 +23,9 @@ import {
 export enum DisplacementMode {
     /** Normals are rebuilt from the height. A normal map should hold finer detail only. */
     Rebuilt,
-    /** The normal map was baked from the same height, so it is applied in the undisplaced frame and bumps count once. */
+    /**
+     * The normal map was baked from the same height, so it is applied in the undisplaced frame and bumps count once.
+     */
     Baked,
     /** As Baked, but vertices move only near the outline, where a normal map alone gives itself away. */
     Silhouette,

@@ -40,7 +40,10 @@ export interface FormulaInputs {
     /** Vertex or instance colours, and (0, 0, 0, 1) where there are none. */
     readonly paint: Vec4;
     readonly graph: SurfaceGraph;
-    /** A value that can be changed later, as the input block of this name. Formulas that give the same name and value share one. */
+    /**
+     * A value that can be changed later, as the input block of this name. Formulas that give the same name and value
+     * share one.
+     */
     uniform<const T extends number | readonly number[] | Vector2 | Vector3 | Vector4 | Color3 | Color4>(
         name: string,
         value: T,
@@ -243,7 +246,10 @@ export function formula<V extends Value = Vec3>(
     };
 }
 
-/** A value that is written as maths, for any option that takes a function of the graph, such as a displacement's `height`. */
+/**
+ * A value that is written as maths, for any option that takes a function of the graph, such as a displacement's
+ * `height`.
+ */
 export function computed(maths: (inputs: FormulaInputs) => Value, name?: string): (graph: SurfaceGraph) => Port {
     const label = labelFor(maths, name);
     const make = (graph: SurfaceGraph): Port => {

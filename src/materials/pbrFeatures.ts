@@ -38,7 +38,9 @@ const LOST = {
     customShaderNameResolve: (m) => (m as { customShaderNameResolve: unknown }).customShaderNameResolve,
 } satisfies Record<string, (material: PBRMaterial) => unknown>;
 
-/** Plugins that are kept, or that have a name above. Temporal antialiasing adds the last, and our materials do its work. */
+/**
+ * Plugins that are kept, or that have a name above. Temporal antialiasing adds the last, and our materials do its work.
+ */
 const KNOWN_PLUGINS = [
     "PBRBRDF",
     "PBRClearCoat",
@@ -80,7 +82,10 @@ export function lossesOf(material: PBRMaterial): Losses {
     };
 }
 
-/** The features of a material that `toNodeMaterial` would lose. Of any material but a PBRMaterial it loses all, which goes by the class's name. */
+/**
+ * The features of a material that `toNodeMaterial` would lose. Of any material but a PBRMaterial it loses all, which
+ * goes by the class's name.
+ */
 export function lostFeatures(material: Material): PbrFeature[] {
     if (material.getClassName() !== "PBRMaterial") return [material.getClassName()];
     const { certain, possible } = lossesOf(material as PBRMaterial);

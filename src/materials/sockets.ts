@@ -59,7 +59,10 @@ export interface SurfaceOptions {
     match?: Partial<Pick<MatchPBRMaterialBlock, MatchSetting>>;
     /** On a mesh with no tangents, the frame follows these textures' own uvs, as PBRMaterial's does. */
     frameTextures?: { normal?: BaseTexture | null; clearCoatNormal?: BaseTexture | null };
-    /** The material that this one stands in for. Its textures are laid on just as it lays them, and they say how its meshes' uvs are packed. */
+    /**
+     * The material that this one stands in for. Its textures are laid on just as it lays them, and they say how its
+     * meshes' uvs are packed.
+     */
     convertedFrom?: Material;
 }
 

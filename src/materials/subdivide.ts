@@ -9,7 +9,10 @@ export const MAX_SUBDIVIDED_TRIANGLES = 2 ** 21;
 
 const DROPPED_KINDS = ["tangents", "colors", "uvs2", "uvs3", "uvs4", "uvs5", "uvs6"] as const;
 
-/** Babylon's subdivision keeps only positions, normals and uvs, so anything else goes through it as positions, three components at a time. */
+/**
+ * Babylon's subdivision keeps only positions, normals and uvs, so anything else goes through it as positions, three
+ * components at a time.
+ */
 function subdividedValues({ positions, indices }: VertexData, values: ArrayLike<number>, levels: number): Float32Array {
     const width = (3 * values.length) / positions!.length;
     const parts = (width > 3 ? [0, 3] : [0]).map((first) => {

@@ -134,7 +134,9 @@ export class Surface {
         return this.graph.once(SurfaceInputBlock, () => new SurfaceInputBlock("Surface input"));
     }
 
-    /** Only values that something reads are made. One that a socket has replaced would share its name with the new one. */
+    /**
+     * Only values that something reads are made. One that a socket has replaced would share its name with the new one.
+     */
     private connectOwnValues(output: Block): void {
         const { input } = this;
         const used = dependencies(output);

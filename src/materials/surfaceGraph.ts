@@ -217,7 +217,10 @@ export class SurfaceGraph {
             : this.worldPosition;
     }
 
-    /** The position after its sockets. The one that is drawn passes through the graph's end, in the last space that a socket moves it in. */
+    /**
+     * The position after its sockets. The one that is drawn passes through the graph's end, in the last space that a
+     * socket moves it in.
+     */
     private moved(localSocketOf: (sockets: Sockets) => Sockets["position"], end?: SurfacePositionBlock): Port {
         const local = this.sockets.reduce(
             (port, sockets) => localSocketOf(sockets)?.(port, this) ?? port,

@@ -112,7 +112,9 @@ export function lit(surface: Surface): FragmentOutputBlock {
     return wire(new FragmentOutputBlock("Fragment output"), { rgb: fog.output, a: alphaBlend ? pbr.alpha : undefined });
 }
 
-/** The common PBR graph, with lights, environment, shadows, fog, instances, bones and morphs, changed by any sockets. */
+/**
+ * The common PBR graph, with lights, environment, shadows, fog, instances, bones and morphs, changed by any sockets.
+ */
 export function createSurfaceMaterial(name: string, scene: Scene, sockets?: SocketSets): NodeMaterial {
     const surface = new Surface(scene, sockets);
     return surface.finish(name, lit(surface));

@@ -47,7 +47,10 @@ type Properties = Record<string, unknown>;
 
 const pristines = new WeakMap<Scene, PBRMaterial>();
 
-/** A new material of Babylon's own class, which says what each default is. It is disposed of, so the scene does not hold it. */
+/**
+ * A new material of Babylon's own class, which says what each default is. It is disposed of, so the scene does not hold
+ * it.
+ */
 export function newMaterialLike(material: PBRMaterial): PBRMaterial {
     let prototype = Object.getPrototypeOf(material) as PBRMaterial;
     while ((Object.getPrototypeOf(prototype) as PBRMaterial).getClassName() === "PBRMaterial")

@@ -69,7 +69,10 @@ export function checkValue<Value>(caller: string, path: string, value: Value, ki
     throw typeof value === "number" ? new RangeError(message) : new TypeError(message);
 }
 
-/** Throws on an unknown name, a missing required one or a value of the wrong kind. Gives a copy without the undefined values. */
+/**
+ * Throws on an unknown name, a missing required one or a value of the wrong kind. Gives a copy without the undefined
+ * values.
+ */
 export function checkOptions<Options extends object>(
     caller: string,
     options: Options,

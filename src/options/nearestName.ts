@@ -23,7 +23,10 @@ export function editDistance(from: string, to: string): number {
     return row[to.length];
 }
 
-/** The name that was most likely meant: a slip of spelling, then another engine's word, then one that is part of the other. */
+/**
+ * The name that was most likely meant: a slip of spelling, then another engine's word, then one that is part of the
+ * other.
+ */
 export function nearestName(given: string, names: readonly string[]): string | undefined {
     const word = plainSpelling(given);
     const distanceTo = (name: string): number => editDistance(word, plainSpelling(name));

@@ -135,7 +135,10 @@ export function fitToDevice(source: ShaderPair, material: NodeMaterial, defines:
     };
 }
 
-/** Babylon binds an interleaved buffer once only if its attributes come one after another, and files are laid out for this order. */
+/**
+ * Babylon binds an interleaved buffer once only if its attributes come one after another, and files are laid out for
+ * this order.
+ */
 export function inStockOrder(attributes: readonly string[]): string[] {
     const rankOf = (name: string): number => STOCK_ORDER.findIndex((pattern) => pattern.test(name));
     return [...attributes].sort((a, b) => rankOf(a) - rankOf(b));

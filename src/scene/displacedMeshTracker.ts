@@ -36,7 +36,10 @@ interface TrackedMesh {
 
 const trackers = new WeakMap<Scene, DisplacedMeshTracker>();
 
-/** Watches one scene while it has materials that Babylon's own passes would draw wrongly, and keeps its passes and bounds in step with them. */
+/**
+ * Watches one scene while it has materials that Babylon's own passes would draw wrongly, and keeps its passes and
+ * bounds in step with them.
+ */
 export class DisplacedMeshTracker {
     readonly pickers = new Set<GPUPicker>();
     /** By render pass id. */
@@ -113,10 +116,11 @@ export class DisplacedMeshTracker {
         this.followed = 0;
         for (let i = 0; i < meshes.length; i++) {
             const mesh = meshes[i];
+            if (!mesh.isVisible || !mesh.isEnabled()) continue;
             // Meshes in a row often share a material.
             if (mesh.material !== worn) tracked = this.readyMaterialOf(mesh);
             worn = mesh.material;
-            if (!tracked || !mesh.isVisible || !mesh.isEnabled() || !mesh.geometry || !mesh.subMeshes) continue;
+            if (!tracked || !mesh.geometry || !mesh.subMeshes) continue;
             this.follow(mesh, tracked);
             // An instance is drawn by its source, which may be hidden itself.
             if (this.substitutable.length && mesh.isAnInstance)
@@ -140,7 +144,10 @@ export class DisplacedMeshTracker {
             .sort((a, b) => b.difference - a.difference)[0];
     }
 
-    /** Babylon forgets that a mesh wears a material once a pass that drew with it ends, and would leave it on when disposed. */
+    /**
+     * Babylon forgets that a mesh wears a material once a pass that drew with it ends, and would leave it on when
+     * disposed.
+     */
     private takeOffMeshes(material: Material): void {
         for (const mesh of this.meshes.keys())
             if (mesh.material === material && !mesh.isAnInstance) mesh.material = null;

@@ -58,7 +58,10 @@ function castOwnShadows(build: Build, tracker: DisplacedMeshTracker): void {
     });
 }
 
-/** Has a material draw itself in those of the scene's other passes in which Babylon's own shader would miss how it differs. */
+/**
+ * Has a material draw itself in those of the scene's other passes in which Babylon's own shader would miss how it
+ * differs.
+ */
 export function drawInOtherPasses(build: Build, difference: Difference): void {
     const programs = Programs.of(build);
     if (!programs) return;

@@ -30,7 +30,9 @@ function factsIn(scene: Scene): Map<Geometry, GeometryFacts> {
 const releaseAtEnd = (build: Build): void =>
     build.onEnd(() => factsIn(build.scene).forEach((facts) => facts.disposeIfUnworn()));
 
-/** What has been worked out from a geometry's vertex data, kept until that data changes or no material of ours draws it. */
+/**
+ * What has been worked out from a geometry's vertex data, kept until that data changes or no material of ours draws it.
+ */
 export class GeometryFacts {
     lastUse = -1;
     private readonly known = new Map<string, Fact>();

@@ -51,7 +51,10 @@ export class GrownBounds {
         this.grow(null, this.mesh.getWorldMatrix());
     }
 
-    /** A quick look, for thousands of meshes in each frame. Refreshed bounds lack the offset, and so have another radius. */
+    /**
+     * A quick look, for thousands of meshes in each frame. Refreshed bounds lack the offset, and so have another
+     * radius.
+     */
     private isAsLeft(): boolean {
         const { mesh } = this;
         return (

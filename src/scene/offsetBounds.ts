@@ -49,7 +49,9 @@ function offsetsOf(position: Port, stage: Stage, blocks: Block[]): Vec | undefin
     return [...local, ...(toWorld ? between(position, expressions.valueOf(toWorld.outputs[0])) : [0, 0, 0])];
 }
 
-/** Bounds on how far one build of a material moves vertices: as given by `maxOffset`, or else worked out from its graph. */
+/**
+ * Bounds on how far one build of a material moves vertices: as given by `maxOffset`, or else worked out from its graph.
+ */
 export class OffsetBounds {
     private readonly stage: Stage;
     private readonly bounds?: Bounds;
@@ -122,7 +124,10 @@ export class OffsetBounds {
         return byScale.get(scalePower)!;
     }
 
-    /** As `of`, where neither the mesh's scale nor its place plays a part, and else undefined. Meshes in a row often share a geometry. */
+    /**
+     * As `of`, where neither the mesh's scale nor its place plays a part, and else undefined. Meshes in a row often
+     * share a geometry.
+     */
     whereverPlaced(geometry: Geometry): Offsets | undefined {
         if (geometry === this.lastGeometry && this.frame === this.build.scene.getFrameId()) return this.lastOffsets;
         const offsets = this.of(geometry, 0);

@@ -134,7 +134,10 @@ function chosenTexel(code: AddedCode, chosen: { texture: BaseTexture | null }): 
         : [...toGamma(xyz(texel), code.build.scene.getEngine().useExactSrgbConversions), texel[3]];
 }
 
-/** A glow or a highlight layer. A glow shows the graph's emission, unless the layer is set to choose for itself as a highlight does. */
+/**
+ * A glow or a highlight layer. A glow shows the graph's emission, unless the layer is set to choose for itself as a
+ * highlight does.
+ */
 export function layerPass(layer: EffectLayer): Pass {
     const thin = thinLayerOf(layer);
     const chosen = chosenGlowOf(thin);

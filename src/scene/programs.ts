@@ -34,7 +34,10 @@ interface Program extends FittedShaders {
 const addMissing = (list: string[], names: readonly string[]): unknown =>
     list.push(...names.filter((name) => !list.includes(name)));
 
-/** The shaders of one build of a material: one pair for each set of defines, with the scene's features added and fitted to the device. */
+/**
+ * The shaders of one build of a material: one pair for each set of defines, with the scene's features added and fitted
+ * to the device.
+ */
 export class Programs {
     private readonly phases: SceneFeature[][] = [[STOCK_BLOCK_FIXES], [], []];
     private features: SceneFeature[] = [];

@@ -19,7 +19,9 @@ export const SEAMS = "seams";
 /** WebGL 1 does not tell a vertex its number, so there it is an attribute. */
 export const VERTEX_NUMBER = "surfaceVertexNumber";
 
-/** What each frame spends on a geometry whose data has changed, in vertices and corners visited: about two milliseconds. */
+/**
+ * What each frame spends on a geometry whose data has changed, in vertices and corners visited: about two milliseconds.
+ */
 const ITEMS_PER_FRAME = 2 ** 16;
 const WIDEST = 4096;
 
@@ -33,7 +35,10 @@ export const texelsOf = (attribute: string): number =>
 export const startsOf = (attributes: readonly string[]): number[] =>
     attributes.reduce((starts, attribute) => [...starts, starts.at(-1)! + texelsOf(attribute)], [0]);
 
-/** A copy, since a fit may outlast the frame and the original may change. A shader reads a three-component colour as four. */
+/**
+ * A copy, since a fit may outlast the frame and the original may change. A shader reads a three-component colour as
+ * four.
+ */
 function copyAtWidth({ values, width }: VertexArray, to: number): VertexArray {
     if (width === to) return { values: new Float32Array(values), width };
     const wide = Float32Array.from({ length: (values.length / width) * to }, (_, i) =>

@@ -110,7 +110,10 @@ function previousViewProjection(code: AddedCode): Vec {
     });
 }
 
-/** In the fragment shader, as a share of the screen. As with PBRMaterial, bones count only where they are kept in uniforms. */
+/**
+ * In the fragment shader, as a share of the screen. As with PBRMaterial, bones count only where they are kept in
+ * uniforms.
+ */
 export function screenMotion(code: AddedCode): Vec {
     const { blocks } = shadingOf(code.build);
     const local = [...localPosition(code), 1];

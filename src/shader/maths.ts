@@ -1,4 +1,6 @@
-/** The vocabulary that blocks are written in: the primitives over scalars and vectors alike, and what is made of them. */
+/**
+ * The vocabulary that blocks are written in: the primitives over scalars and vectors alike, and what is made of them.
+ */
 import { annotated, type Float, isNode, type Vec, type Vec2, type Vec3, type Vec4 } from "./node.js";
 import * as scalar from "./primitives.js";
 

@@ -1,4 +1,6 @@
-/** Mistakes in users' maths that would otherwise give a wrong shader, or one that does not compile, with no word of why. */
+/**
+ * Mistakes in users' maths that would otherwise give a wrong shader, or one that does not compile, with no word of why.
+ */
 import { type Float, Node, operandsOf, reachable } from "./node.js";
 
 /** From now on JavaScript's own operators throw on a shader's value. `x > 0.5` would be false for every pixel. */

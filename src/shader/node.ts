@@ -32,7 +32,9 @@ export interface Loop {
     readonly index: Node;
     readonly state: readonly Node[];
     readonly next: Vec;
-    /** The nodes of `next` that change from turn to turn, arguments first, and the values that they take from outside. */
+    /**
+     * The nodes of `next` that change from turn to turn, arguments first, and the values that they take from outside.
+     */
     readonly body: readonly Node[];
     readonly outside: Vec;
 }
@@ -46,8 +48,9 @@ export interface Sample {
 }
 
 /**
- * What a node that is no primitive stands for. A "component" is one scalar of its argument, and an "alias" is its argument
- * with other traits. A node with neither a primitive nor a form is an input, such as a uniform or an attribute.
+ * What a node that is no primitive stands for. A "component" is one scalar of its argument, and an "alias" is its
+ * argument with other traits. A node with neither a primitive nor a form is an input, such as a uniform or an
+ * attribute.
  */
 export type Form =
     Branch | Loop | Sample | { readonly kind: "component"; readonly index: number } | { readonly kind: "alias" };
@@ -73,7 +76,9 @@ export class Node {
     readonly id: number = created++;
     /** Whether a derivative can be other than zero. */
     readonly varies: boolean;
-    /** The newest node made from this one, and the one made before this from the same: a list for `shared` to search. */
+    /**
+     * The newest node made from this one, and the one made before this from the same: a list for `shared` to search.
+     */
     lastUser?: Node = undefined;
     sibling?: Node = undefined;
     /** The last walk that came by. */
@@ -103,7 +108,10 @@ export const partialsOf = (node: Node): Vec =>
 /** Searching no further back keeps a graph's cost linear. A miss only repeats an operation. */
 const USERS_SEARCHED = 64;
 
-/** The one node with these traits on these arguments. It is kept by its newest argument, so no global table keeps it alive. */
+/**
+ * The one node with these traits on these arguments. It is kept by its newest argument, so no global table keeps it
+ * alive.
+ */
 export function shared(traits: NodeTraits, args: Vec): Node {
     let newest: Node | undefined;
     for (const arg of args) if (isNode(arg) && (!newest || arg.id > newest.id)) newest = arg;
@@ -118,7 +126,10 @@ export function shared(traits: NodeTraits, args: Vec): Node {
     return node;
 }
 
-/** Every node that the roots reach by way of nodes that are wanted, arguments first. It keeps its own stack, so depth is no limit. */
+/**
+ * Every node that the roots reach by way of nodes that are wanted, arguments first. It keeps its own stack, so depth is
+ * no limit.
+ */
 export function reachable(
     roots: Vec,
     next: (node: Node) => Vec = (node) => node.args,

@@ -7,7 +7,9 @@ export interface Primitive {
     readonly evaluate: (a: number, b: number, c: number, d: number) => number;
     /** Shader text, where it is not `name(arguments)` in both languages. */
     readonly text?: (args: string[], language: Language) => string;
-    /** The derivative by each argument. They stay finite wherever the result is. Omitted where the result is stepped. */
+    /**
+     * The derivative by each argument. They stay finite wherever the result is. Omitted where the result is stepped.
+     */
     readonly partials?: (result: Float, ...args: Float[]) => Vec;
     /** Bounds on the result, where its extremes are not at the arguments' extremes. */
     readonly range?: (...args: Range[]) => Range | undefined;

@@ -23,7 +23,10 @@ export function literal(value: number): string {
 /** Turns nodes into GLSL or WGSL statements, each node once in its scope. */
 export class Printer {
     readonly language: Language;
-    /** Set where a pixel may run without its neighbours: the arguments that stand in for the screen derivatives of some coordinates. */
+    /**
+     * Set where a pixel may run without its neighbours: the arguments that stand in for the screen derivatives of some
+     * coordinates.
+     */
     gradientsOf?: (coordinates: readonly string[]) => string;
     private readonly printed = new Map<Node, string>();
 

@@ -24,7 +24,10 @@ export function screenGradients(position: Vec, normal: Vec): (value: Float) => V
     return (value) => mul(add(mul(acrossX, ddx(value)), mul(acrossY, ddy(value))), perArea);
 }
 
-/** The `basisAround` a unit normal, taken along by the least turn that a morph gives it. It has no jump as the morph goes on. */
+/**
+ * The `basisAround` a unit normal, taken along by the least turn that a morph gives it. It has no jump as the morph
+ * goes on.
+ */
 export function carriedBasis(from: Vec, to: Vec): [s: Vec, t: Vec] {
     const [before] = basisAround(from);
     const s = normalizeOr(

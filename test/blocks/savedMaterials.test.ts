@@ -8,7 +8,10 @@ import { built } from "../harness/render.js";
 import { feed, pictureOf, specimen, still, varied } from "../harness/specimens.js";
 import { DRIVER } from "../harness/run.js";
 
-/** Their saved numbers magnify what a driver's texture filter does, and hold for the driver that made them. See `driver.test.ts`. */
+/**
+ * Their saved numbers magnify what a driver's texture filter does, and hold for the driver that made them. See
+ * `driver.test.ts`.
+ */
 const SHOW_FILTERING = ["SampleMapBlock", "TriplanarGradientBlock"];
 
 /** Hands over a fixture for a new block. Run with SHOTS=test/fixtures/format-1 to keep it. */

@@ -30,11 +30,16 @@ function askForHighPrecision({ _gl: gl }) {
         setSource(shader, code.replace("precision highp float;", "$&\nprecision highp sampler2D;"));
 }
 
-/** Compares ours with stock for one suite, on an engine of its own that keeps its shaders from one scene to the next. */
+/**
+ * Compares ours with stock for one suite, on an engine of its own that keeps its shaders from one scene to the next.
+ */
 export class FeatureJudge {
     pictures = new Map();
 
-    /** With `hasRoomyReference`, stock draws on a WebGPU device with the highest limits, since it would not fit in the default ones. */
+    /**
+     * With `hasRoomyReference`, stock draws on a WebGPU device with the highest limits, since it would not fit in the
+     * default ones.
+     */
     constructor(backend, { engineOptions, hasRoomyReference } = {}) {
         this.backend = backend;
         const start = async () => {
@@ -67,7 +72,10 @@ export class FeatureJudge {
         return this.pictures.get(key);
     }
 
-    /** Draws ours on each host beside stock, and gives stock's picture and the pixels that the subject or its effects cover. */
+    /**
+     * Draws ours on each host beside stock, and gives stock's picture and the pixels that the subject or its effects
+     * cover.
+     */
     async expectAsStock(features, kind, hosts = KINDS[kind].hosted ? HOSTS : ["ours"]) {
         const title = features.map(({ name }) => name).join(", ");
         const hidden = await this.remembered(title, kind, features, "hidden");

@@ -101,7 +101,8 @@ function paintedLayers(scene) {
  * `ours` takes the stock material, as the scene's features have left it, and the options that they ask for.
  * `hosted` takes from the stock material what the graph is to give, and gives the sockets that go on it.
  * `hasFrame` says that its shading follows a tangent frame.
- * `move` gives a vertex's place from its rest position, normal and uv, in local space, and `moveInWorld` in world space.
+ * `move` gives a vertex's place from its rest position, normal and uv, in local space, and `moveInWorld` in world
+ * space.
  */
 export const KINDS = {
     conversion: {

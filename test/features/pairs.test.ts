@@ -1,4 +1,7 @@
-/** Every compatible pair of features meets once, and so does each with each kind of material, each host and each back end. */
+/**
+ * Every compatible pair of features meets once, and so does each with each kind of material, each host and each back
+ * end.
+ */
 import { FeatureJudge } from "./compare.js";
 import { coveringArray } from "./coveringArray.js";
 import { KINDS } from "./kinds.js";

@@ -92,7 +92,10 @@ export class Stage {
         this.meshes.push(mesh);
     }
 
-    /** The ring, stretched along each axis. For the stock material its vertices are moved by hand, and its frame is found by differences. */
+    /**
+     * The ring, stretched along each axis. For the stock material its vertices are moved by hand, and its frame is
+     * found by differences.
+     */
     shape(stretch = [1, 1, 1]) {
         const { move, moveInWorld, paintAt } = this.isStock
             ? { ...this.kind, paintAt: undefined }
@@ -157,7 +160,10 @@ function readCanvas(engine) {
     );
 }
 
-/** Draws the stage with some features: with "ours", with our graph "hosted" by the stock material, with "stock", or with the subject "hidden". */
+/**
+ * Draws the stage with some features: with "ours", with our graph "hosted" by the stock material, with "stock", or with
+ * the subject "hidden".
+ */
 export async function shoot(engine, kind, features, side) {
     const sceneOptions = Object.assign({}, ...features.map((feature) => feature.sceneOptions));
     // On WebGPU a shader keeps to the kind of origin that it was made under.

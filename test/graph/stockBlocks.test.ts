@@ -1,4 +1,7 @@
-/** Every stock block that has a formula: our version must compute what Babylon's does, and its slope must be the true one. */
+/**
+ * Every stock block that has a formula: our version must compute what Babylon's does, and its slope must be the true
+ * one.
+ */
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import { GIVEN, refusal, STEPPED, STRUCTURAL } from "../../src/graph/derive/coverage.js";

@@ -37,7 +37,10 @@ const compiler = (name) => ({
     wasmPath: `/base/node_modules/@babylonjs/core/assets/${name}/${name}.wasm`,
 });
 
-/** The anisotropic filter of llvmpipe blurs what it magnifies, and can hang Babylon's own SSAO. `driver.test.ts` shows the blur. */
+/**
+ * The anisotropic filter of llvmpipe blurs what it magnifies, and can hang Babylon's own SSAO. `driver.test.ts` shows
+ * the blur.
+ */
 function withSoundFiltering(engine) {
     if (DRIVER === "mesa") engine.getCaps().maxAnisotropy = 1;
     return engine;
@@ -86,7 +89,10 @@ export function setHandedness(scene, isRightHanded) {
     });
 }
 
-/** Declares tests once for each back end. `test(title, body)` gives the body a fresh scene, and fails on any logged error. */
+/**
+ * Declares tests once for each back end. `test(title, body)` gives the body a fresh scene, and fails on any logged
+ * error.
+ */
 export function onBackends(title, declare, names = BACKENDS) {
     for (const name of names.filter((one) => one === "WebGL1" || BACKENDS.includes(one))) {
         const test = (what, body) =>

@@ -6,7 +6,9 @@ export function pngUrl(color) {
     return canvas.toDataURL();
 }
 
-/** A glTF of one square with the first material. Colours are the same at each corner, and shorts as Blender writes them. */
+/**
+ * A glTF of one square with the first material. Colours are the same at each corner, and shorts as Blender writes them.
+ */
 export function squareGltf(materials, colorSets = {}, images = []) {
     const arrays = {
         POSITION: [Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0), "VEC3"],

@@ -20,7 +20,9 @@ const matrix = (a, b) =>
     ]).output;
 const applied = (m) => block("Transform", [[0.3, 0.5, 0.7, 1], m]).output;
 
-/** Stock blocks whose own shader code does not compile, or takes a power of a negative number, and so is no reference. */
+/**
+ * Stock blocks whose own shader code does not compile, or takes a power of a negative number, and so is no reference.
+ */
 export const BROKEN_IN_BABYLON = {
     WebGL2: ["Conditional Xor", "Curve EaseOutBack"],
     WebGPU: ["Reciprocal of a matrix", "Curve EaseOutBack"],

@@ -58,7 +58,10 @@ export function vertexData(mesh, kind, width = 3) {
     return range(mesh.getTotalVertices()).map((i) => Array.from(values.slice(width * i, width * i + width)));
 }
 
-/** The normals of the triangles that moved positions make, by area, on the side of the mesh's own. Zero on a border, where they are one-sided. */
+/**
+ * The normals of the triangles that moved positions make, by area, on the side of the mesh's own. Zero on a border,
+ * where they are one-sided.
+ */
 export function geometryNormals(mesh, moved, isMirrored = false) {
     const [rest, own] = [vertexData(mesh, "position"), vertexData(mesh, "normal")];
     const keys = rest.map((position, i) => [...position, ...own[i]].map((x) => Math.round(x * 1e5)).join());

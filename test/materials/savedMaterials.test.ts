@@ -1,4 +1,7 @@
-/** A whole material that a release has saved must open, and look as it did, in every later one. Never edit or remove a fixture. */
+/**
+ * A whole material that a release has saved must open, and look as it did, in every later one. Never edit or remove a
+ * fixture.
+ */
 import * as B from "@babylonjs/core";
 import { expect } from "chai";
 import { onBackends } from "../harness/backends.js";

@@ -1,4 +1,7 @@
-/** A later Babylon may rename what we use of its insides. Each is renamed here in Babylon's own bundle, and must give our error. */
+/**
+ * A later Babylon may rename what we use of its insides. Each is renamed here in Babylon's own bundle, and must give
+ * our error.
+ */
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { expect } from "chai";

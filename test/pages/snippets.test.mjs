@@ -5,7 +5,10 @@ import { SCENES } from "../../playground/page/scenes.js";
 import { pictureOf, shareChanged, shareDrawn } from "./playground/pictures.mjs";
 import { BACK_ENDS, useSite } from "./playground/site.mjs";
 
-/** Like Babylon's Playground, it has Babylon's scripts, a canvas, and an AMD loader that would capture a careless bundle. */
+/**
+ * Like Babylon's Playground, it has Babylon's scripts, a canvas, and an AMD loader that would capture a careless
+ * bundle.
+ */
 const BARE_PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body style="margin: 0">
 <canvas width="320" height="180"></canvas>
 <script src="vendor/babylon.js"></script><script src="vendor/babylon.extras.js"></script>

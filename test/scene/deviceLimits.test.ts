@@ -192,7 +192,10 @@ onBackends("With coarse derivatives", (test, backend) => {
                 base: layerOf("base", { albedo: value(B.Color3.Black()), height: value(0) }),
                 layer1: layerOf("layer", { albedo: imageOf(checker), sharpness: value(1), tiling: value(1.01) }),
             });
-            const material = await built(showing(scene, blend.albedo, screenClip()));
+            const engine = Object.assign(scene.getEngine(), { getInfo: () => ({ renderer: "A GPU" }) });
+            const material = await built(showing(scene, blend.albedo, screenClip())).finally(
+                () => delete engine.getInfo,
+            );
             const state = material._fragmentCompilationState;
             const coarse = COARSE[backend === "WebGPU" ? "wgsl" : "glsl"](state._builtCompilationString);
             expect(coarse).not.to.equal(state._builtCompilationString);

@@ -95,13 +95,18 @@ const ANGLES = 512;
 
 const foldedOver = ([x, y]: Vec): Vec => mul(sub(OCTAHEDRON, abs([y, x])), signOf([x, y]));
 
-/** Whole-number arithmetic up to the last step, so that packing and unpacking agree on the sign of z and so on the basis. */
+/**
+ * Whole-number arithmetic up to the last step, so that packing and unpacking agree on the sign of z and so on the
+ * basis.
+ */
 function fromOctahedron(xy: Vec): Vec {
     const z = sub(OCTAHEDRON, sum(abs(xy)));
     return normalize([...ifLess(z, 0, foldedOver(xy), xy), z]);
 }
 
-/** After Kapoulkine, "Quantizing tangent frames": an 11:11 normal, a 9-bit angle about the decoded normal, and a sign. */
+/**
+ * After Kapoulkine, "Quantizing tangent frames": an 11:11 normal, a 9-bit angle about the decoded normal, and a sign.
+ */
 const OCTAHEDRAL: Encoding = {
     pack([t, , n], handedness) {
         const onUpperHalf = mul(n.slice(0, 2), div(OCTAHEDRON, sum(abs(n))));

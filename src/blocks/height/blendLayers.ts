@@ -2,7 +2,10 @@ import { add, type Float, max, mix, mul, sub, sum, type Value, type Vec } from "
 import type { Masking } from "./blendModes.js";
 import { BARE, type LayerReader, type Property } from "./layerReader.js";
 
-/** Each layer's share: its own mask, times what the layers above it leave. Layers that do not count neither show nor cover. */
+/**
+ * Each layer's share: its own mask, times what the layers above it leave. Layers that do not count neither show nor
+ * cover.
+ */
 export function sharesOf(shown: Vec, covering: Vec, counts: (layer: number) => boolean = () => true): Vec {
     const shares: Float[] = [];
     let uncovered: Float = 1;
@@ -43,7 +46,9 @@ function heightsOf(readers: readonly LayerReader[], masking: Masking, wanted: re
     return sources.map((source) => heights[source]);
 }
 
-/** A layer's property times its own factor, and those of the layers above it that have no such property of their own. */
+/**
+ * A layer's property times its own factor, and those of the layers above it that have no such property of their own.
+ */
 function scaled(readers: readonly LayerReader[], masks: Vec, layer: number, property: Property): Vec {
     const factors = readers.map((reader, i): Value => {
         if (i === layer) return reader.factorOf(property);

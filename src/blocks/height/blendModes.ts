@@ -1,4 +1,7 @@
-/** How paint and heights become masks. Index 0 is the base, whose mask is 1; each layer lies over all below it by its own. */
+/**
+ * How paint and heights become masks. Index 0 is the base, whose mask is 1; each layer lies over all below it by its
+ * own.
+ */
 import type { Stage } from "../../graph/emit/stage.js";
 import {
     add,
@@ -29,7 +32,10 @@ export enum HeightBlendMode {
 export interface Masking {
     /** Positive where that layer's height can change the result. */
     readonly needsHeight: Vec;
-    /** What can be said of each mask before any height is known: its least, and a number that is positive where it can be. */
+    /**
+     * What can be said of each mask before any height is known: its least, and a number that is positive where it can
+     * be.
+     */
     readonly least: Vec;
     readonly mayShow: Vec;
     masks(heights: Vec): Vec;
@@ -57,7 +63,10 @@ const EPSILON = 1e-4;
 
 const sumBelow = (values: Vec, i: number): Float => sum(values.slice(0, i));
 
-/** Mishkinis, "Advanced Terrain Texture Splatting" (2013), with each share weighted by its paint so that no paint shows nothing. */
+/**
+ * Mishkinis, "Advanced Terrain Texture Splatting" (2013), with each share weighted by its paint so that no paint shows
+ * nothing.
+ */
 function masksByHeight(heights: Vec, weights: Vec, transition: Float): Vec {
     const levels = mul(heights, weights);
     const shares = mul(add(max(add(sub(levels, max(...levels)), transition), 0), EPSILON), weights);

@@ -1,6 +1,9 @@
 import { div, type Float, max, min, mul, sub, TINY } from "../../shader/maths.js";
 
-/** Between fully painted vertices, perspective leaves the paint a few roundings short of 1, and the highest points would show through. */
+/**
+ * Between fully painted vertices, perspective leaves the paint a few roundings short of 1, and the highest points would
+ * show through.
+ */
 const ROUNDING = 1 + 2 ** -20;
 
 const burnAway = (gap: Float, blend: Float): Float => max(sub(1, mul(gap, div(1, max(blend, TINY)))), 0);

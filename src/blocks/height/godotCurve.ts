@@ -127,7 +127,10 @@ function pointsOf(data: string): WrittenPoint[] {
     });
 }
 
-/** Godot reads no slope across a step, nor beyond the ends, so one that is not finite does no harm there and is left out. */
+/**
+ * Godot reads no slope across a step, nor beyond the ends, so one that is not finite does no harm there and is left
+ * out.
+ */
 function withoutUnreadSlopes(points: readonly WrittenPoint[]): CurvePoint[] {
     return points.map(({ x, y, written, ...slopes }, i) => {
         const neighbors = { leftSlope: points[i - 1], rightSlope: points[i + 1] };

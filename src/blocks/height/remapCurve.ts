@@ -15,7 +15,10 @@ export interface CurvePoint {
 /** Each point is two uniform vectors, and WebGL promises a fragment shader only 224. */
 export const MAX_CURVE_POINTS = 64;
 
-/** A segment is its end, 1 / its width, its last and first values, and two terms for how it leaves the line between them. */
+/**
+ * A segment is its end, 1 / its width, its last and first values, and two terms for how it leaves the line between
+ * them.
+ */
 const SEGMENT_SIZE = 6;
 
 const PRESETS = {
@@ -92,7 +95,10 @@ function segmentsOf(points: readonly CurvePoint[]): number[] {
     });
 }
 
-/** A curve at x, from its segments as constants or as uniforms. It gives its points' own values exactly, so that full paint hides what lies below. */
+/**
+ * A curve at x, from its segments as constants or as uniforms. It gives its points' own values exactly, so that full
+ * paint hides what lies below.
+ */
 export function curveAt(numbers: Vec, x: Float): Float {
     let segment = numbers.slice(0, SEGMENT_SIZE);
     for (let at = SEGMENT_SIZE; at < numbers.length; at += SEGMENT_SIZE) {

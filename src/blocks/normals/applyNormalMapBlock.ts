@@ -26,7 +26,8 @@ export class ApplyNormalMapBlock extends defineBlock({
     runs: "fragment",
     maths(inputs, block, stage) {
         const behind = block.normalMap.connectedPoint ? attributesBehind(block.normalMap.connectedPoint) : [];
-        // A map read by uv alone is one texel on a mesh with no uvs, and should not tilt it. A projected one still needs a frame.
+        // A map read by uv alone is one texel on a mesh with no uvs, and should not tilt it. A projected one still
+        // needs a frame.
         const followsUv = behind.length > 0 && behind.every((attribute) => attribute === "uv");
         const declaresFrame = mustDeclareFrame(block, stage);
         const frame = tangentFrame(inputs, block, stage, followsUv && !declaresFrame);

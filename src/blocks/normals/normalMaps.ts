@@ -3,7 +3,6 @@ import { flag } from "../../graph/define/settings.js";
 import { add, div, dot, type Float, inverseSqrt, max, mul, sqrt, sub, TINY, type Vec } from "../../shader/maths.js";
 
 export const FLAT_TEXEL: Vec = [0.5, 0.5, 1];
-export const FLAT: Vec = [0, 0, 1];
 
 export const unpackNormal = (texel: Vec): Vec => sub(mul(texel.slice(0, 3), 2), 1);
 export const packNormal = (normal: Vec): Vec => add(mul(normal, 0.5), 0.5);

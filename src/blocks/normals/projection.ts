@@ -54,7 +54,10 @@ export function triplanar(normal: Vec, sharpness: Float): Plane[] {
 /** Leaves few enough digits that a product with an origin's round part is exact in float32. */
 const FEW_DIGITS = 4096;
 
-/** `scale` times a place far from the origin. Of a repeating image it drops whole pairs of repeats, which mirroring allows too. */
+/**
+ * `scale` times a place far from the origin. Of a repeating image it drops whole pairs of repeats, which mirroring
+ * allows too.
+ */
 function scaledFarOut(scale: Float, round: Float, rest: Float, repeats: boolean): Float {
     const coarse = mul(floor(mul(scale, FEW_DIGITS)), 1 / FEW_DIGITS);
     const whole = mul(coarse, round);
@@ -76,7 +79,10 @@ export function coordinatesOn({ axes }: Plane, position: Vec, tiling: Value, ima
     return add(placed, shifts);
 }
 
-/** The surface gradient of one normal from each plane: each gives a slope in space, and their sum is laid on the surface. */
+/**
+ * The surface gradient of one normal from each plane: each gives a slope in space, and their sum is laid on the
+ * surface.
+ */
 export function projectedGradient(planes: readonly Plane[], normals: readonly Vec[], surfaceNormal: Vec): Vec {
     const inSpace = planes.map(({ axes, weight }, i) => combine(axes, mul(slopeOf(normals[i]), weight)));
     return reject(

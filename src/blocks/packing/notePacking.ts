@@ -4,7 +4,10 @@ import { holdsIntegers } from "./packing.js";
 import { positionPackingOf } from "./positionPacking.js";
 import { uvPackingOf } from "./uvPacking.js";
 
-/** Reads how meshes are packed while that can still be seen: before they are moved or rebuilt, and their materials disposed of. */
+/**
+ * Reads how meshes are packed while that can still be seen: before they are moved or rebuilt, and their materials
+ * disposed of.
+ */
 export function notePacking(meshes: readonly AbstractMesh[]): void {
     for (const mesh of meshes) {
         positionPackingOf(mesh);

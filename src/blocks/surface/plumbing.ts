@@ -1,4 +1,7 @@
-/** What lies between the ends of a surface graph and Babylon's outputs. It has only the blocks that the wired sockets need. */
+/**
+ * What lies between the ends of a surface graph and Babylon's outputs. It has only the blocks that the wired sockets
+ * need.
+ */
 import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.pure.js";
 import { AnisotropyBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/anisotropyBlock.pure.js";
 import { ClearCoatBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/clearCoatBlock.pure.js";
@@ -174,7 +177,9 @@ export function connectVertices(end: SurfacePositionBlock, material: NodeMateria
 
 const pending = new WeakMap<NodeMaterial, (() => void)[]>();
 
-/** A build has passed the plumbing by the time that it reaches an end, so the rest is laid after it, for another build. */
+/**
+ * A build has passed the plumbing by the time that it reaches an end, so the rest is laid after it, for another build.
+ */
 export function completeSoon(material: NodeMaterial, complete: () => void): void {
     if (pending.has(material)) return void pending.get(material)!.push(complete);
     const steps = [complete];

@@ -84,7 +84,8 @@ export class WaveSet {
         let stepX = 0;
         let stepZ = 0;
         let best = Infinity;
-        // Points sway sideways, so Newton's method finds the one that is now over (x, z). Near a cusp it overshoots, and backs up.
+        // Points sway sideways, so Newton's method finds the one that is now over (x, z). Near a cusp it overshoots,
+        // and backs up.
         for (let i = 0; i < MAX_SEARCH_STEPS; i++) {
             this.evaluate(program, restX + stepX, restZ + stepZ);
             const missX = x - at[0];
@@ -115,7 +116,10 @@ export class WaveSet {
         if (this.isRunning) this.seconds += (this.timeScale * engine.getDeltaTime()) / 1000;
     }
 
-    /** @internal Writes what `gerstnerOffset` takes. Time and a floating origin are folded into the phase here, in doubles, so they never lose precision. */
+    /**
+     * @internal Writes what `gerstnerOffset` takes. Time and a floating origin are folded into the phase here, in
+     * doubles, so they never lose precision.
+     */
     write(numbers: Float32Array | Float64Array, count: number = this.list.length, origin?: Vector3): void {
         let loopiness = 0;
         for (const wave of this.list) loopiness += wavenumberOf(wave) * Math.abs(wave.amplitude);

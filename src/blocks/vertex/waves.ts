@@ -6,7 +6,9 @@ export interface Wave {
     direction: number | readonly [x: number, z: number];
     wavelength: number;
     amplitude: number;
-    /** Q: how far points sway sideways, in amplitudes. 0 gives a sine wave. By default 1, or less if crests would loop. */
+    /**
+     * Q: how far points sway sideways, in amplitudes. 0 gives a sine wave. By default 1, or less if crests would loop.
+     */
     steepness?: number;
     /** φ, in radians. */
     phase?: number;
@@ -107,7 +109,8 @@ export function drawWaves(wind: Wind): Wave[] {
         { length: count },
         (_, i) => size / WAVELENGTH_SPAN ** ((i + (i ? random() - 0.5 : 0)) / Math.max(count, 4)),
     );
-    // Pierson and Moskowitz's significant height, 0.21 U²/g, is four times the surface's deviation. Short seas break sooner.
+    // Pierson and Moskowitz's significant height, 0.21 U²/g, is four times the surface's deviation. Short seas break
+    // sooner.
     const deviation = Math.min((0.21 * speed ** 2) / GRAVITY, size / 14) / 4;
     const slope = (deviation * Math.SQRT2) / Math.hypot(...wavelengths);
     return wavelengths.map((wavelength, i) => ({

@@ -13,7 +13,10 @@ export interface Declaration<I extends Ports = Ports, O extends Ports = Ports, S
     readonly settings?: S;
     /** Where the block must run. By default it runs where its readers do. */
     readonly runs?: "vertex" | "fragment";
-    /** Whether a position that goes in comes out as the same point, moved or not. It tells the position from an offset that is made of it. */
+    /**
+     * Whether a position that goes in comes out as the same point, moved or not. It tells the position from an offset
+     * that is made of it.
+     */
     readonly carriesPosition?: boolean;
     /** Runs once in each build of a material that holds the block. */
     onBuild?(build: Build, block: Members<I, O, S> & Block): void;

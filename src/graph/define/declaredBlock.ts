@@ -21,7 +21,9 @@ import { Stage } from "../emit/stage.js";
 /** Gives the value that arrives at a wired input. */
 export type ReadInput = (input: Port) => Vec;
 
-/** Runs part of a block's build, and turns what it throws into a build error. A throw would leave the material stuck. */
+/**
+ * Runs part of a block's build, and turns what it throws into a build error. A throw would leave the material stuck.
+ */
 export function reportingFaults(block: Block, state: BuildState, work: () => void): void {
     try {
         work();

@@ -8,7 +8,10 @@ import { type Block, type Port, type PortType, TYPES_OF_WIDTH, widthOf } from ".
 import { describe, isA } from "../query/links.js";
 import { type PortDeclaration, vec3, vec4 } from "./ports.js";
 
-/** Gives three components or four, whichever its readers take: Babylon's light blocks insist on four, its mesh gives three. */
+/**
+ * Gives three components or four, whichever its readers take: Babylon's light blocks insist on four, its mesh gives
+ * three.
+ */
 export class FittingOutput extends NodeMaterialConnectionPoint {
     /** Fixed by the first reader, and saved, because links are restored in another order than they were made. */
     width?: number;
@@ -45,7 +48,8 @@ export class FittingOutput extends NodeMaterialConnectionPoint {
             );
         }
         super.connectTo(input, ignoreConstraints);
-        // As Babylon does for the mesh's own normal, or the translation would be added. Loading ignores constraints, and keeps what was saved.
+        // As Babylon does for the mesh's own normal, or the translation would be added. Loading ignores constraints,
+        // and keeps what was saved.
         if (this.isDirection && !ignoreConstraints && isA(input.ownerBlock, "TransformBlock"))
             Object.assign(input.ownerBlock, { complementW: 0 });
         return this;

@@ -76,7 +76,8 @@ export class GraphToExpression {
             !this.stage.isFragment &&
             output.hasEndpoints &&
             ownerBlock.buildId === this.stage.state.sharedData.buildId;
-        // A given value already prints as its variable, and Babylon declares a texture's level for the fragment shader only.
+        // A given value already prints as its variable, and Babylon declares a texture's level for the fragment shader
+        // only.
         if (!isWritten || isGiven(ownerBlock) || output.name === "level") return;
         if (value.length !== widthOf(output.type) || ownerBlock.isTeleportOut) return;
         value.forEach((scalar, i) =>

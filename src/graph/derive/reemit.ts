@@ -11,7 +11,10 @@ const STEP = 2 ** -8;
 /** Far from the origin the step grows, to stay several float32 roundings wide. */
 const RELATIVE_STEP = 2 ** -20;
 
-/** The outputs of a block whose formula we do not know. Their derivatives come from running its own code at stepped inputs. */
+/**
+ * The outputs of a block whose formula we do not know. Their derivatives come from running its own code at stepped
+ * inputs.
+ */
 export function reemitted(block: Block, stage: Stage, inputs: Map<Port, Vec>): Vec[] {
     const widths = block.outputs.map((output) => widthOf(output.type));
     const run = (scalars: Vec): Vec => {

@@ -104,7 +104,10 @@ export class Build implements BuildHooks {
         this.hooks.blocksWithDefines.push({ prepareDefines, initializeDefines: () => undefined });
     }
 
-    /** Runs before each compile, once Babylon's blocks have had their turn. The states' `compilationString`s may be edited for these defines. */
+    /**
+     * Runs before each compile, once Babylon's blocks have had their turn. The states' `compilationString`s may be
+     * edited for these defines.
+     */
     onCode(edit: (defines: Defines, mesh?: AbstractMesh) => void): void {
         let current: Defines;
         this.hooks.repeatableContentBlocks.push({
@@ -113,7 +116,10 @@ export class Build implements BuildHooks {
         this.hooks.blocksWithFallbacks.push({ provideFallbacks: (_fallbacks, mesh) => edit(current, mesh) });
     }
 
-    /** Only what is drawn or waited for is checked. A material draws nothing while it builds, which takes Babylon a moment, so it builds between frames. */
+    /**
+     * Only what is drawn or waited for is checked. A material draws nothing while it builds, which takes Babylon a
+     * moment, so it builds between frames.
+     */
     private watchValues(): void {
         const { scene } = this;
         let checkedFrame = -1;

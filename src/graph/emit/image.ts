@@ -69,7 +69,10 @@ export class Image {
         return this.placement().map((row) => dot(row, [uv[0], uv[1], 1]));
     }
 
-    /** The texel at coordinates already placed. Its derivative is taken over a texel, or over the mesh's spacing if larger. */
+    /**
+     * The texel at coordinates already placed. Its derivative is taken over a texel, or over the mesh's spacing if
+     * larger.
+     */
     sample(uv: Vec, slice: Float = 0, useMipmaps: boolean = this.stage.isFragment): Vec {
         let steps: Vec | undefined;
         const stepOf = (axis: number): Float =>

@@ -18,7 +18,10 @@ function providerOf(pbr: Block, className: string): Block | undefined {
     );
 }
 
-/** With `perturbedNormal` wired, Babylon's anisotropy and clear coat expect the variables and functions that its own PerturbNormalBlock declares. */
+/**
+ * With `perturbedNormal` wired, Babylon's anisotropy and clear coat expect the variables and functions that its own
+ * PerturbNormalBlock declares.
+ */
 export function mustDeclareFrame(block: Block, { build }: Stage): boolean {
     const blocks = blocksOf(build.material);
     const pbr = blocks.find(
@@ -33,7 +36,9 @@ export function mustDeclareFrame(block: Block, { build }: Stage): boolean {
     );
 }
 
-/** Gives `result` back, made to declare those when it is printed. A stock host has its own, and takes only the frame. */
+/**
+ * Gives `result` back, made to declare those when it is printed. A stock host has its own, and takes only the frame.
+ */
 export function declaringFrame(frame: readonly Vec[], { state, build }: Stage, result: Vec): Vec {
     const print = (printer: Printer, [first, ...axes]: string[]): string => {
         if (hostOf(build.material)) {

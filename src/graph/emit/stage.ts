@@ -52,7 +52,8 @@ export class Stage {
         const width = widthOf(type);
         if (!(ownerBlock as { isUniform?: boolean }).isUniform)
             return this.lazy(width, () => port.associatedVariableName, rangeOf);
-        // A uniform is read once and whole, as Babylon's blocks read it, so that a compiler sees one load and not one for each use.
+        // A uniform is read once and whole, as Babylon's blocks read it, so that a compiler sees one load and not one
+        // for each use.
         return components(
             new Node({ print: (printer) => printer.declare(width, port.associatedVariableName) }),
             width,

@@ -1,5 +1,5 @@
 /** Skips texture samples where they cannot show, in a way that is defined on any device. */
-import { isWebGL1 } from "../../babylon/types.js";
+import { isSoftwareRenderer, isWebGL1 } from "../../babylon/types.js";
 import { branch } from "../../shader/control.js";
 import { abs, ddx, ddy, type Float, fract, ifLess, mul, sub, type Vec } from "../../shader/maths.js";
 import { isNode } from "../../shader/node.js";
@@ -30,8 +30,9 @@ function weightOfQuad(weight: Float, stage: Stage): Float {
 
 /**
  * `inside` where the weight is positive, and either value elsewhere. An ordinary sample is defined only if the whole
- * quad takes the branch. A pixel that its quad overlooks has a branch of its own with explicit gradients, which cost too
- * much on software renderers to be the only way. WebGL 1 has none, and so samples everywhere.
+ * quad takes the branch. Under coarse derivatives a quad can overlook one pixel, which has a branch of its own with
+ * explicit gradients. WebGL 1 has none, and so samples everywhere. The software renderers have fine derivatives, and
+ * would pay for that branch in every pixel.
  */
 export function whereShown(stage: Stage, weight: Float, { inside, otherwise, coordinates, known }: Sampling): Vec {
     if (!isNode(weight) || !coordinates.length)
@@ -46,6 +47,7 @@ export function whereShown(stage: Stage, weight: Float, { inside, otherwise, coo
             stepNames.map((step) => printer.construct(uv.map((name) => step[names.indexOf(name)] ?? "0.0"))).join(", ");
     };
     const ofQuad = weightOfQuad(weight, stage);
+    if (isSoftwareRenderer(stage.build.scene.getEngine())) return branch(ofQuad, inside, otherwise, { before });
     const overlooked = branch(ifLess(0, ofQuad, 0, weight), inside, otherwise, {
         before: [...before, ...steps.flat()],
         enter: useGradients,

@@ -1,4 +1,7 @@
-/** A surface graph may run inside a stock material, its host. Meshes then wear the host, and the graph draws only their other passes. */
+/**
+ * A surface graph may run inside a stock material, its host. Meshes then wear the host, and the graph draws only their
+ * other passes.
+ */
 import type { Material, NodeMaterial } from "../../babylon/types.js";
 
 /** Defined where the graph's code is compiled as a part of its host's shaders. */

@@ -3,7 +3,10 @@ import { vertexOutputsOf } from "../../babylon/nodeMaterial.js";
 import { type Block, type NodeMaterial, type Port, SystemValue } from "../../babylon/types.js";
 import { attributeOf, declarationOf, feedOf, feedsOf, isA, origin, systemValueOf, upstream } from "./links.js";
 
-/** Babylon's blocks that pass a position on, and blocks that may also be making an offset from it. The rest only make offsets. */
+/**
+ * Babylon's blocks that pass a position on, and blocks that may also be making an offset from it. The rest only make
+ * offsets.
+ */
 const CARRIERS = [
     "AddBlock",
     "SubtractBlock",

@@ -56,8 +56,10 @@ function savedGraphIn(surface: unknown, subject: string): SavedGraph | undefined
 }
 
 /**
- * Puts a surface graph on a stock material, in place of any that it has. Each socket starts as the material's own value.
- * In place of sockets it takes a graph that was saved from the editor, as text or parsed, or a node material, which it copies.
+ * Puts a surface graph on a stock material, in place of any that it has. Each socket starts as the material's own
+ * value.
+ * In place of sockets it takes a graph that was saved from the editor, as text or parsed, or a node material, which it
+ * copies.
  */
 export function applySurface(
     material: PBRMaterial | OpenPBRMaterial,

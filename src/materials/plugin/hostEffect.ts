@@ -36,7 +36,10 @@ export function addToEffect(
     effect.samplers.push(...program.textures);
     if (program.shared) effect.uniformBuffersNames.push(SHARED_BUFFER);
 
-    /** Set where the host's varyings and the graph's fit only when packed together. Babylon asks for the vertex shader first. */
+    /**
+     * Set where the host's varyings and the graph's fit only when packed together. Babylon asks for the vertex shader
+     * first.
+     */
     let unpackedVertex: string | undefined;
     const packedWith = (fragment: string): { vertex: string; fragment: string } =>
         packVaryings({ vertex: unpackedVertex!, fragment }, isWgsl, { keepsAll: true });

@@ -1,4 +1,7 @@
-/** What a graph needs of its host besides code: transparency, two sides, and the parts of its shader that it has switched off. */
+/**
+ * What a graph needs of its host besides code: transparency, two sides, and the parts of its shader that it has
+ * switched off.
+ */
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
@@ -32,7 +35,9 @@ export function propertiesFor({ isTwoSided, pbr }: GraphParts): HostProperties {
     };
 }
 
-/** Decides which meshes the host blends, as its own settings change. Gives the functions that undo this, first to last. */
+/**
+ * Decides which meshes the host blends, as its own settings change. Gives the functions that undo this, first to last.
+ */
 export function adjustBlending({ end, changed }: GraphParts, host: Material, replaced: HostProperties): (() => void)[] {
     const hasNoMode = (): boolean => host.transparencyMode === null;
     const isFaded = (mesh: AbstractMesh): boolean => mesh.visibility < 1 || host.alpha < 1;

@@ -1,4 +1,7 @@
-/** Builds a surface graph for a stock material: its sockets end in variables that the host reads, and its lighting is left out. */
+/**
+ * Builds a surface graph for a stock material: its sockets end in variables that the host reads, and its lighting is
+ * left out.
+ */
 import { keepComputed, rewriteCode } from "../../babylon/hostedGraph.js";
 import type { Block, BuildState, Material, Port } from "../../babylon/types.js";
 import { socketVariable } from "../../blocks/surface/hostValues.js";
@@ -54,7 +57,10 @@ function writePixelResults(stage: Stage, { end, pbr, changed, rebuilder, isPerPi
     if (applier) printer.line("#endif");
 }
 
-/** In shadows and the other passes there is no host to test alpha, so the graph does. Each pass then gives a colour of its own. */
+/**
+ * In shadows and the other passes there is no host to test alpha, so the graph does. Each pass then gives a colour of
+ * its own.
+ */
 function writeOtherPassOutput(stage: Stage, { end }: GraphParts, host: Material): void {
     const { build } = stage;
     const printer = stage.printer();

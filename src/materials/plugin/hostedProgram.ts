@@ -83,7 +83,10 @@ function withHostsVaryings(
         : code;
 }
 
-/** The values of input blocks, and the arrays in which our blocks keep theirs. Matrices stay where a floating origin finds them. */
+/**
+ * The values of input blocks, and the arrays in which our blocks keep theirs. Matrices stay where a floating origin
+ * finds them.
+ */
 function sharedAmong(declared: readonly Declared[], graph: NodeMaterial): SharedUniforms | undefined {
     const inputs = graph
         .getInputBlocks()

@@ -15,12 +15,18 @@ import { type HostedProgram, hostedProgram, SHARES_UNIFORMS } from "./hostedProg
 import { type HostProperties, adjustBlending, propertiesFor } from "./hostSettings.js";
 import { usesHostFrame } from "./socketExchanges.js";
 
-/** Each light takes one of the twelve uniform buffers that WebGPU promises, and the host takes four. One is left for other plugins. */
+/**
+ * Each light takes one of the twelve uniform buffers that WebGPU promises, and the host takes four. One is left for
+ * other plugins.
+ */
 const MOST_LIGHTS_BESIDE_BUFFER = 6;
 
 const numbersByEngine = new WeakMap<object, Map<string, number>>();
 
-/** Babylon keeps effects by their defines alone, so each different program needs a number of its own there. Equal ones share an effect. */
+/**
+ * Babylon keeps effects by their defines alone, so each different program needs a number of its own there. Equal ones
+ * share an effect.
+ */
 function numberOf({ vertex, fragment, parts }: HostedProgram, engine: object): number {
     const numbers = numbersByEngine.get(engine) ?? numbersByEngine.set(engine, new Map()).get(engine)!;
     const key = [

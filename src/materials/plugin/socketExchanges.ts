@@ -39,14 +39,20 @@ export interface ExchangeContext {
 
 export interface Exchange {
     readonly sockets: readonly PixelSocket[];
-    /** Writes what runs before the graph. The function that it gives writes what runs after, if the graph changes one of the sockets. */
+    /**
+     * Writes what runs before the graph. The function that it gives writes what runs after, if the graph changes one of
+     * the sockets.
+     */
     giveOwnValues(context: ExchangeContext): () => void;
 }
 
 const packed = (normal: Vec): Vec => add(mul(normal, 0.5), 0.5);
 const hasNormalMap = (defines: HostDefines): boolean => !!(defines.BUMP || defines.GEOMETRY_NORMAL);
 
-/** With a normal map of its own the host has a tangent frame, and a map that the graph leaves alone comes out exactly as it went in. */
+/**
+ * With a normal map of its own the host has a tangent frame, and a map that the graph leaves alone comes out exactly as
+ * it went in.
+ */
 export const usesHostFrame = ({ isPerPixel, givesWorldNormal }: GraphParts, defines: HostDefines): boolean =>
     hasNormalMap(defines) && !isPerPixel && !givesWorldNormal;
 
@@ -107,7 +113,10 @@ const unlitAlbedo: Exchange = {
     },
 };
 
-/** Has the host work out its reflectivity again, from the graph's values. Other plugins' hooks there have been heard the first time. */
+/**
+ * Has the host work out its reflectivity again, from the graph's values. Other plugins' hooks there have been heard the
+ * first time.
+ */
 function metallicWorkflow({ edit, sockets, start }: ExchangeContext): () => void {
     const factors = edit.read("metallicReflectanceFactors", 4);
     start("metallic", edit.read("reflectivityOut.metallic", 1));
@@ -126,7 +135,10 @@ function metallicWorkflow({ edit, sockets, start }: ExchangeContext): () => void
     };
 }
 
-/** Such a material has no metallic. The socket starts at 0, and takes its reflections toward its albedo, as a metal's are. */
+/**
+ * Such a material has no metallic. The socket starts at 0, and takes its reflections toward its albedo, as a metal's
+ * are.
+ */
 function specularWorkflow({ edit, sockets }: ExchangeContext): () => void {
     return () => {
         const [[metallic], [specular]] = [sockets.metallic, sockets.specular];

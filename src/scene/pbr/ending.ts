@@ -91,7 +91,10 @@ function fadedAlpha(code: AddedCode): Vec {
     return mul(isBlended ? [code.color[3]] : existing(pbrVariable(source.fragment, "alpha"), 1), visibility);
 }
 
-/** Babylon's include leaves only the fragments of this round's front and back layers. The front one goes under what is there. */
+/**
+ * Babylon's include leaves only the fragments of this round's front and back layers. The front one goes under what is
+ * there.
+ */
 function peelDepth(code: AddedCode): void {
     const { fragment, isWgsl, source, color } = code;
     const [frontName, backName] = ["frontColor", "backColor"].map((name) =>

@@ -8,7 +8,10 @@ import { attributesBehind } from "../../graph/query/space.js";
 import type { SceneFeature } from "../programs.js";
 import { shadingOf } from "../shading.js";
 
-/** On a mesh with no normals, has the PBR block, and all else that reads its normal, shade each triangle flat. Lines and points go unlit. */
+/**
+ * On a mesh with no normals, has the PBR block, and all else that reads its normal, shade each triangle flat. Lines and
+ * points go unlit.
+ */
 export function faceNormals(build: Build): SceneFeature {
     const { material, scene } = build;
     const { pbr, blocks } = shadingOf(build);
