@@ -195,7 +195,8 @@ export class DisplacedMeshTracker {
         if (tracked.frame === this.frame) return;
         tracked.frame = this.frame;
         this.followed++;
-        if (difference === Difference.Vertices)
+        // A level of detail is culled by its master's bounds.
+        if (difference === Difference.Vertices && !mesh.isBlocked)
             (tracked.bounds ??= new GrownBounds(mesh)).update((ofMaterial.offsets ??= OffsetBounds.of(build)));
         // A frozen material is not asked whether it is ready, which is when slopes are otherwise refitted.
         if (worn.isFrozen) provideSlopes(build, mesh);

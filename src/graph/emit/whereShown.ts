@@ -1,7 +1,7 @@
 /** Skips texture samples where they cannot show, in a way that is defined on any device. */
 import { isSoftwareRenderer, isWebGL1 } from "../../babylon/types.js";
 import { branch } from "../../shader/control.js";
-import { abs, ddx, ddy, type Float, fract, ifLess, mul, sub, type Vec } from "../../shader/maths.js";
+import { abs, add, ddx, ddy, type Float, fract, ifLess, mul, sub, type Vec } from "../../shader/maths.js";
 import { isNode } from "../../shader/node.js";
 import type { Printer } from "../../shader/printer.js";
 import type { Stage } from "./stage.js";
@@ -31,8 +31,8 @@ function weightOfQuad(weight: Float, stage: Stage): Float {
 /**
  * `inside` where the weight is positive, and either value elsewhere. An ordinary sample is defined only if the whole
  * quad takes the branch. Under coarse derivatives a quad can overlook one pixel, which has a branch of its own with
- * explicit gradients. WebGL 1 has none, and so samples everywhere. The software renderers have fine derivatives, and
- * would pay for that branch in every pixel.
+ * explicit gradients. WebGL 1 has none, and so samples everywhere. The software renderers would pay for that branch
+ * in every pixel, and need none: they run a quad's pixels as one, so a lone pixel still has its neighbours' coordinates.
  */
 export function whereShown(stage: Stage, weight: Float, { inside, otherwise, coordinates, known }: Sampling): Vec {
     if (!isNode(weight) || !coordinates.length)
@@ -47,7 +47,8 @@ export function whereShown(stage: Stage, weight: Float, { inside, otherwise, coo
             stepNames.map((step) => printer.construct(uv.map((name) => step[names.indexOf(name)] ?? "0.0"))).join(", ");
     };
     const ofQuad = weightOfQuad(weight, stage);
-    if (isSoftwareRenderer(stage.build.scene.getEngine())) return branch(ofQuad, inside, otherwise, { before });
+    if (isSoftwareRenderer(stage.build.scene.getEngine()))
+        return branch(add(ofQuad, weight), inside, otherwise, { before });
     const overlooked = branch(ifLess(0, ofQuad, 0, weight), inside, otherwise, {
         before: [...before, ...steps.flat()],
         enter: useGradients,
