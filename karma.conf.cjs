@@ -1,6 +1,7 @@
 /**
  * ONLY=text runs the test files whose path holds that text, and GREP=text the tests whose title does.
  * ASSETS=folder runs the tests on real files instead, and PAIRS=1 the pairs of engine features.
+ * PAIRS=3 draws every third of their rows.
  * SHOTS=folder keeps the pictures that tests take.
  * TIMES=1 lists each test as it passes, with its time.
  * FULL=1 draws each engine feature with every kind of material on each host and back end.
@@ -27,6 +28,7 @@ const TEST_RUN = {
     DRIVER,
     IS_MAIN_RUN: DRIVER !== "mesa" && BABYLON !== "newest",
     IS_FULL_RUN: !!FULL,
+    PAIRS: Number(PAIRS),
     KEEPS_SHOTS: !!SHOTS,
     RANDOM_GRAPHS: Number(RANDOM_GRAPHS),
 };

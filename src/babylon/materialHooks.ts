@@ -99,6 +99,8 @@ const READ_BY_PASSES = [
     "zOffset",
     "zOffsetUnits",
     "disableDepthWrite",
+    "forceDepthWrite",
+    "needDepthPrePass",
     "emissiveColor",
     "emissiveTexture",
     "emissiveIntensity",

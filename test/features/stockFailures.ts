@@ -24,7 +24,7 @@ export const CONFLICTS = [
     ["Light shafts ignore clip planes", /^light shafts/, /^clipping/],
     ["Depth peeling binds a missing texture", /WebGPU/, /^order-independent/, /^(reprojecting|wearing a probe)/],
     ["The stock floor needs 17 varyings", /WebGPU/, /^cascades and/, /^clustered/, /^(reprojecting|an object's motion)/],
-    ["SwiftShader takes minutes over its OpenPBRMaterial", /WebGPU/, /^an OpenPBR/, /^cascades fitted/],
+    ["SwiftShader takes minutes over its OpenPBRMaterial", /WebGPU/, /^an OpenPBR/, /^shadow$/],
     ["Peeled, it turns its bumps into dents", /WebGPU/, /^a right-handed/, /^order-independent/],
     ["Frozen, it keeps its depth-only shader and draws black", /^a frozen material/, /^a depth prepass/],
     ["Its depth-only shader leaves logarithmic depth unwritten", /^logarithmic depth/, /^a depth prepass/],

@@ -3,6 +3,7 @@ export const {
     DRIVER = "swiftshader",
     IS_MAIN_RUN = true,
     IS_FULL_RUN = false,
+    PAIRS = 1,
     KEEPS_SHOTS = false,
     RANDOM_GRAPHS = 36,
 } = globalThis.TEST_RUN ?? {};
