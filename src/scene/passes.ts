@@ -27,6 +27,7 @@ import {
     xyz,
 } from "../shader/maths.js";
 import { transform } from "../shader/matrix.js";
+import { hostOf } from "../graph/query/hosts.js";
 import { type AddedCode, existing, variableOf } from "./addedCode.js";
 import { shadingOf } from "./shading.js";
 
@@ -48,7 +49,15 @@ export interface Pass {
 function opacityOf(code: AddedCode, blendsOnThisMesh: boolean = false): Float {
     const { pbr, isBlended } = shadingOf(code.build);
     if (!pbr) return code.color[3];
-    return (isBlended || blendsOnThisMesh) && pbr.opacity.isConnected ? variableOf(pbr.opacity)[0] : 1;
+    if (!(isBlended || blendsOnThisMesh) || !pbr.opacity.isConnected) return 1;
+    const [opacity] = variableOf(pbr.opacity);
+    const host = hostOf(code.build.material);
+    if (!host) return opacity;
+    // The socket starts as the host's alpha, which each pass multiplies by again.
+    const [own] = code.uniform(code.fragment, "surfaceHostAlpha", 1, (effect) =>
+        effect.setFloat("surfaceHostAlpha", host.alpha || 1),
+    );
+    return div(opacity, own);
 }
 
 /** Babylon's own shadow includes do the depth metric and its encodings. */
