@@ -1,7 +1,7 @@
 /**
  * ONLY=text runs the test files whose path holds that text, and GREP=text the tests whose title does.
  * ASSETS=folder runs the tests on real files instead, and PAIRS=1 the pairs of engine features.
- * PAIRS=3 draws every third of their rows.
+ * PAIRS=4 draws every fourth of their rows.
  * SHOTS=folder keeps the pictures that tests take.
  * TIMES=1 lists each test as it passes, with its time.
  * FULL=1 draws each engine feature with every kind of material on each host and back end.

@@ -12,10 +12,12 @@ export const fragmentOutputsOf = (material: NodeMaterial): Block[] => privateMem
 /** Babylon ignores a build that is asked for while another waits for shader code to load, so that one is called off. */
 export function buildNow(material: NodeMaterial): void {
     if (material.buildIsInProgress) {
+        // A block that leads to no output has never been given one.
+        privateMember(vertexOutputsOf(material)[0], "_preparationId");
         for (const block of material.attachedBlocks) {
             block.onCodeIsReadyObservable.clear();
             // Or the next build would take the block as already sorted into its shader.
-            setPrivateMember(block, "_preparationId", -1);
+            block._preparationId = -1;
         }
         setPrivateMember(material, "_buildIsInProgress", false);
     }

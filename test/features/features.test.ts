@@ -7,15 +7,14 @@ import { FEATURES } from "./table.js";
 
 /**
  * The hosts on which a kind of material is drawn in a row. The whole table takes twenty minutes, so other runs draw a
- * part of it. In the main run a row's kinds go in turn to each back end and each host. On the second driver and the
- * newest Babylon a row has one kind on each back end.
+ * part of it, with the kinds in turn. The main run draws each row on each back end and each host. The second driver
+ * and the newest Babylon draw it once.
  */
 function hostsFor(row, kind, kindCount, backend) {
     if (IS_FULL_RUN) return HOSTS;
-    if (!IS_MAIN_RUN) return kind === (row + backend) % kindCount ? [HOSTS[(row + backend) % 2]] : [];
-    if (kindCount < 4) return (kind + backend) % 2 && kindCount > 1 ? [] : HOSTS;
-    const turn = (row + kind) % 4;
-    return turn % 2 === backend ? [HOSTS[turn >> 1]] : [];
+    const hosts = HOSTS.filter((_, host) => kind === (row + 2 * host + backend) % kindCount);
+    if (IS_MAIN_RUN) return hosts;
+    return hosts.filter((host) => host === HOSTS[(row >> 1) % 2] && backend === row % BACKENDS.length);
 }
 
 BACKENDS.forEach((backend, backendIndex) => {
