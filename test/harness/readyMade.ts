@@ -132,6 +132,8 @@ export const READY_MADE = {
             S.wobble({ amplitude: 0.1, speed: 0 }),
             S.surfaceMaps({ alpha: holes(scene), alphaCutoff: 0.5, twoSided: true }),
         ]);
+        // So that its picture holds on a driver with no such filter.
+        for (const texture of scene.textures) texture.anisotropicFilteringLevel = 1;
         return source;
     },
     conversion: (scene) => S.toNodeMaterial(coatedSource(scene)),

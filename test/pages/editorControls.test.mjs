@@ -289,8 +289,8 @@ describe("a material made in code", () => {
         const isInView = ({ left, right, top, bottom }) =>
             left >= canvas.left && right <= canvas.right && top >= canvas.top && bottom <= canvas.bottom;
         expect(boxes.filter(isInView)).to.have.length(boxes.length).and.length.within(10, 25);
-        expect(Math.max(...boxes.map(({ right }) => right)) - Math.min(...boxes.map(({ left }) => left))).to.be.above(
-            canvas.width / 2,
+        expect(Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top))).to.be.above(
+            canvas.height / 2,
         );
         expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).to.eql([]);
         expect(wires.filter(([from, to]) => from.right >= to.left)).to.eql([]);
