@@ -57,7 +57,7 @@ const KEPT = featuresOf({
 for (const backend of BACKENDS) {
     describe(`A conversion on ${backend} keeps`, () => {
         const judge = new FeatureJudge(backend);
-        for (const feature of KEPT) judge.test(feature, "conversion");
+        for (const feature of KEPT) judge.test(feature, "conversion", ["ours"]);
     });
 
     describe(`With exact sRGB on ${backend}`, () => {

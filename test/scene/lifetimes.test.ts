@@ -21,6 +21,7 @@ import { expectClose, pack, percentile, worst } from "../harness/numbers.js";
 import { lifted } from "../harness/offsets.js";
 import { sun } from "../harness/pbr.js";
 import { built, frame, pause, render, settle } from "../harness/render.js";
+import { IS_MAIN_RUN } from "../harness/run.js";
 import { pngUrl } from "../harness/gltf.js";
 
 function uvRamp(scene) {
@@ -67,7 +68,8 @@ const observersOn = (object) =>
 const expectSame = (picture, expected) => expect(worst(picture.differences(expected))).to.be.below(0.5);
 
 onBackends("Lifetimes", (test, backend) => {
-    test("1,000 rounds of build, clone and dispose leave nothing behind", async (scene) => {
+    const ROUNDS = IS_MAIN_RUN ? 1000 : 100;
+    test(`${ROUNDS} rounds of build, clone and dispose leave nothing behind`, async (scene) => {
         const engine = scene.getEngine();
         const round = async (isDrawn) => {
             const material = await built(uvRamp(scene));
@@ -88,7 +90,7 @@ onBackends("Lifetimes", (test, backend) => {
         ];
         await round(true);
         const before = census();
-        for (let i = 0; i < 1000; i++) await round(i % 200 === 0);
+        for (let i = 0; i < ROUNDS; i++) await round(i % 200 === 0);
         frame(scene);
         census().forEach((count, i) => expect(count, `count ${i}`).to.be.at.most(before[i]));
     });
