@@ -11,7 +11,7 @@ const MARKED = /(<!-- figures -->\n)[^]*(<!-- end of figures -->)/;
 
 export async function writeDocs({ figures, renderers }, browserVersion, runs) {
     const machine = [
-        `The median of ${runs} runs, in Chromium ${browserVersion} on ${availableParallelism()} cores of ${cpus()[0].model.trim()}`,
+        `${runs > 1 ? `The median of ${runs} runs` : "One run"}, in Chromium ${browserVersion} on ${availableParallelism()} cores of ${cpus()[0].model.trim()}`,
         ...renderers,
     ];
     const written = `\n${machine.map((line) => `- ${line}`).join("\n")}\n\n${markdownOf(figures)}\n\n`;
